@@ -1,0 +1,46 @@
+package dev.sallyport.protocol;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an audit entry says. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = AuditEvent.Opened.class, name = "opened"),
+    @JsonSubTypes.Type(value = AuditEvent.Decided.class, name = "decided"),
+    @JsonSubTypes.Type(value = AuditEvent.Finished.class, name = "finished"),
+    @JsonSubTypes.Type(value = AuditEvent.Unrecorded.class, name = "unrecorded"),
+    @JsonSubTypes.Type(value = AuditEvent.Sealed.class, name = "sealed")
+})
+public sealed interface AuditEvent {
+    /** The first entry of a stream, which ties the chain to its sandbox. */
+    record Opened(String namespace, String sandbox, String task) implements AuditEvent {}
+
+    /**
+     * A call and its decision. A call that stops here has its {@code ending}; any other is followed by a
+     * {@link Finished} entry.
+     */
+    record Decided(
+            @Nullable String server,
+            @Nullable String tool,
+            ObjectNode arguments,
+            boolean argumentsCut,
+            List<FacetRecord> facets,
+            Decision decision,
+            String policyDigest,
+            boolean sandboxed,
+            @Nullable Ending ending)
+            implements AuditEvent {}
+
+    /** What became of the call that was decided in entry number {@code call}. */
+    record Finished(long call, Ending ending, long durationMillis) implements AuditEvent {}
+
+    /** How many calls were refused, with no entry of their own, while the spool could not take one. */
+    record Unrecorded(long calls) implements AuditEvent {}
+
+    /** The last entry of a stream whose kernel stopped cleanly. */
+    record Sealed() implements AuditEvent {}
+}

@@ -1,0 +1,63 @@
+package dev.sallyport.protocol;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One call, put together from its entries: a line of {@code sallyport audit list -o json}. */
+@JsonInclude(JsonInclude.Include.ALWAYS)
+public record CallRecord(
+        Instant time,
+        String namespace,
+        String sandbox,
+        @Nullable String server,
+        @Nullable String tool,
+        ObjectNode arguments,
+        boolean argumentsCut,
+        List<FacetRecord> facets,
+        String decision,
+        String rule,
+        @Nullable String policy,
+        @Nullable String reason,
+        String policyDigest,
+        Outcome outcome,
+        @Nullable Cause cause,
+        @Nullable Long durationMillis,
+        boolean sandboxed,
+        UUID stream,
+        long sequence) {
+
+    /** A call with no result yet, or none ever, has the outcome {@code unknown} and no cause. */
+    public static CallRecord of(
+            String namespace,
+            String sandbox,
+            AuditEntry entry,
+            AuditEvent.Decided call,
+            AuditEvent.@Nullable Finished result) {
+        Ending ending = result != null ? result.ending() : call.ending();
+        Decision decision = call.decision();
+        return new CallRecord(
+                entry.time(),
+                namespace,
+                sandbox,
+                call.server(),
+                call.tool(),
+                call.arguments(),
+                call.argumentsCut(),
+                call.facets(),
+                decision.word(),
+                decision.rule(),
+                decision.policy(),
+                decision.explanation().orElse(null),
+                call.policyDigest(),
+                ending == null ? Outcome.UNKNOWN : ending.outcome(),
+                ending == null ? null : ending.cause(),
+                result == null ? null : result.durationMillis(),
+                call.sandboxed(),
+                entry.stream(),
+                entry.sequence());
+    }
+}

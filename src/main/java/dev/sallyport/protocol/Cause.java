@@ -1,0 +1,49 @@
+package dev.sallyport.protocol;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** Why a call did not succeed. Each cause belongs to one outcome. */
+public enum Cause {
+    POLICY(Outcome.REFUSED),
+    POLICY_REVOKED(Outcome.REFUSED),
+    NO_APPROVER(Outcome.REFUSED),
+    CIRCUIT_BREAKER(Outcome.REFUSED),
+    REFUSED_MESSAGE(Outcome.REFUSED),
+    UNKNOWN_TOOL(Outcome.REFUSED),
+    TOOL_CHANGED(Outcome.REFUSED),
+    MISSING_ANNOTATION(Outcome.REFUSED),
+    BAD_ARGUMENTS(Outcome.REFUSED),
+    UNSAFE_PATH(Outcome.REFUSED),
+    AUDIT_UNAVAILABLE(Outcome.REFUSED),
+    OVERLOADED(Outcome.REFUSED),
+    INTERNAL_ERROR(Outcome.REFUSED),
+
+    SERVER_UNAVAILABLE(Outcome.FAILED),
+    TOOL_ERROR(Outcome.FAILED),
+    SERVER_ERROR(Outcome.FAILED),
+    PATH_CHANGED(Outcome.FAILED),
+
+    CALLER_CANCELLED(Outcome.CANCELLED),
+
+    SERVER_LOST(Outcome.UNKNOWN),
+    BAD_REPLY(Outcome.UNKNOWN),
+    TIMED_OUT(Outcome.UNKNOWN),
+    KERNEL_STOPPED(Outcome.UNKNOWN),
+    KERNEL_ERROR(Outcome.UNKNOWN);
+
+    private final Outcome outcome;
+
+    Cause(Outcome outcome) {
+        this.outcome = outcome;
+    }
+
+    public Outcome outcome() {
+        return outcome;
+    }
+
+    @JsonValue
+    public String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

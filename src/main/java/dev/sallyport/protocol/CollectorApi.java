@@ -1,0 +1,19 @@
+package dev.sallyport.protocol;
+
+/** What the collector and its clients agree on. */
+public final class CollectorApi {
+    /** Tokens for this audience are of no use to anyone who steals them for the Kubernetes API. */
+    public static final String AUDIENCE = "sallyport-collector";
+
+    public static final String INGEST = "/api/v1/ingest";
+    public static final String CALLS = "/api/v1/calls";
+    public static final String STREAMS = "/api/v1/streams";
+    public static final int PORT = 8443;
+
+    public static final int MAX_BATCH_BYTES = 4 * 1024 * 1024;
+
+    /** The body of every refusal. */
+    public record Refusal(String error) {}
+
+    private CollectorApi() {}
+}

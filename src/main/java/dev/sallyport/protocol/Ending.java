@@ -1,0 +1,18 @@
+package dev.sallyport.protocol;
+
+import org.jspecify.annotations.Nullable;
+
+/** A call's outcome with its cause. Only success has none. */
+public record Ending(Outcome outcome, @Nullable Cause cause) {
+    public static final Ending SUCCEEDED = new Ending(Outcome.SUCCEEDED, null);
+
+    public Ending {
+        if (outcome != (cause == null ? Outcome.SUCCEEDED : cause.outcome())) {
+            throw new IllegalArgumentException("the cause does not belong to the outcome");
+        }
+    }
+
+    public static Ending of(Cause cause) {
+        return new Ending(cause.outcome(), cause);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.sallyport.protocol;
+
+import dev.sallyport.spec.BreakerSpec;
+import dev.sallyport.spec.Durability;
+import java.util.List;
+
+/** What a kernel needs to know of its sandbox. It does not change while the sandbox lives. */
+public record KernelConfig(
+        String namespace,
+        String sandbox,
+        String task,
+        List<Volume> volumes,
+        List<String> credentials,
+        List<Server> servers,
+        BreakerSpec breaker,
+        Durability durability) {
+
+    public record Volume(String name, String mountPath) {}
+
+    /** {@code volumes} and {@code credentials} are names; the first volume is where relative paths start. */
+    public record Server(
+            String name,
+            String toolPrefix,
+            String profile,
+            List<String> volumes,
+            List<String> credentials,
+            int timeoutSeconds) {}
+}

@@ -1,0 +1,20 @@
+package dev.sallyport.protocol;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** What became of a call, apart from what policy said about it. */
+public enum Outcome {
+    SUCCEEDED,
+    FAILED,
+    /** The call never reached its server. */
+    REFUSED,
+    CANCELLED,
+    /** The call may have run, and no result came back. */
+    UNKNOWN;
+
+    @JsonValue
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.sallyport.protocol;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A part of a listing. To get the rest, ask again with {@code after} set to {@code next}, until that is absent. */
+public sealed interface Page<T> {
+    List<T> items();
+
+    @Nullable
+    Long next();
+
+    record Calls(List<CallRecord> items, @Nullable Long next) implements Page<CallRecord> {}
+
+    record Streams(List<StreamSummary> items, @Nullable Long next) implements Page<StreamSummary> {}
+
+    /** Entries travel as text, since their hashes cover their exact bytes. */
+    record Entries(List<String> items, @Nullable Long next) implements Page<String> {}
+}

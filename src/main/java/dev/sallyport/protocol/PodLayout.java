@@ -1,0 +1,41 @@
+package dev.sallyport.protocol;
+
+/** Where things are in a sandbox's pod: what the operator builds, and the kernel and the launcher expect. */
+public final class PodLayout {
+    public static final String CONFIG_FOLDER = "/sallyport/config";
+    public static final String KERNEL_FILE = "kernel.json";
+    public static final String POLICY_FILE = "policy.json";
+    public static final String COLLECTOR_CA_FILE = "collector-ca.crt";
+
+    public static final String TOKEN_FOLDER = "/sallyport/token";
+    public static final String TOKEN_FILE = "token";
+    public static final String SPOOL_FOLDER = "/sallyport/spool";
+
+    /** Has a folder for each credential, with its value in {@link #CREDENTIAL_FILE}. */
+    public static final String CREDENTIALS_FOLDER = "/sallyport/credentials";
+
+    public static final String CREDENTIAL_FILE = "value";
+
+    /** Has a folder for each server, with its three pipes and the credentials that the kernel hands it. */
+    public static final String SERVERS_FOLDER = "/sallyport/servers";
+
+    public static final String COLLECTOR_URL_VARIABLE = "SALLYPORT_COLLECTOR_URL";
+    public static final String MCP_URL_VARIABLE = "SALLYPORT_MCP_URL";
+    public static final String TASK_VARIABLE = "SALLYPORT_TASK";
+
+    public static final int MCP_PORT = 7470;
+    public static final String MCP_PATH = "/mcp";
+    public static final int PROBE_PORT = 7471;
+    /** The fence refuses the kernel this port, which is how the kernel can tell that it is there. */
+    public static final int CANARY_PORT = 7472;
+
+    public static final String KERNEL_PROBE_PATH = "/started";
+    public static final String SERVER_PROBE_PATH = "/servers/";
+
+    private PodLayout() {}
+
+    /** The name, within a server's folder, of a credential that was handed to it. */
+    public static String handedCredential(String name) {
+        return "credential-" + name;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.sallyport.protocol;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sallyport.spec.PolicySpec;
+import dev.sallyport.spec.ProfileSpec;
+import dev.sallyport.text.Json;
+import java.util.List;
+
+/** The policies and profiles that bind a sandbox. A running kernel follows changes to it. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = PolicyBundle.InForce.class, name = "in-force"),
+    @JsonSubTypes.Type(value = PolicyBundle.Revoked.class, name = "revoked")
+})
+public sealed interface PolicyBundle {
+    /** Built-in profiles are not listed: the kernel has them. */
+    record InForce(List<NamedPolicy> policies, List<NamedProfile> profiles) implements PolicyBundle {}
+
+    /** Something that bound the sandbox was deleted, so every call is denied. */
+    record Revoked(String reason) implements PolicyBundle {}
+
+    record NamedPolicy(String name, PolicySpec spec) {}
+
+    record NamedProfile(String name, ProfileSpec spec) {}
+
+    default String digest() {
+        return Json.digest(Json.tree(this));
+    }
+}

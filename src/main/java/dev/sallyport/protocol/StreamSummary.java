@@ -1,0 +1,13 @@
+package dev.sallyport.protocol;
+
+import java.util.UUID;
+
+/** What the collector knows of one kernel's run: who sent it, by TokenReview, and where its chain has got to. */
+public record StreamSummary(
+        UUID id,
+        String namespace,
+        String sandbox,
+        String podUid,
+        StreamState state,
+        long headSequence,
+        String headHash) {}

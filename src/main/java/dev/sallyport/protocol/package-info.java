@@ -1,0 +1,2 @@
+/** What the parts send each other: the kernel's configuration, decisions, and the audit. */
+package dev.sallyport.protocol;

@@ -1,0 +1,40 @@
+package dev.sallyport.resource;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import dev.sallyport.spec.SandboxSpec;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crd.generator.annotation.SchemaSwap;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Version;
+
+@Group(StrictResource.GROUP)
+@Version(StrictResource.VERSION)
+@ShortNames("asb")
+@Categories("sallyport")
+@JsonClassDescription("An AI agent in a pod with one way out: a kernel that judges and audits every tool call.")
+@SchemaSwap(originalType = AgentSandbox.class, fieldName = "spec", targetType = SandboxSpec.class)
+@AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
+@AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
+@AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.conditions[?(@.type==\"Ready\")].reason")
+@AdditionalPrinterColumn(name = "Servers", jsonPath = ".status.readyServers")
+@AdditionalPrinterColumn(
+        name = "Age",
+        jsonPath = ".metadata.creationTimestamp",
+        type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(name = "Message", jsonPath = ".status.conditions[?(@.type==\"Ready\")].message", priority = 1)
+public final class AgentSandbox extends StrictResource<SandboxSpec, SandboxStatus> implements Namespaced {
+    private static final long serialVersionUID = 1L;
+
+    public AgentSandbox() {
+        super(SandboxSpec.class);
+    }
+
+    public SandboxStatus statusOrNew() {
+        return requireNonNullElse(getStatus(), new SandboxStatus(null, null, null, null, null));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.sallyport.resource;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import dev.sallyport.text.Problems;
+import io.fabric8.kubernetes.client.CustomResource;
+
+/**
+ * A resource whose spec stays as it was written until it is asked for. So one bad resource cannot stop an informer,
+ * and a misspelt field is refused, where a lenient reader would drop it and so widen a rule.
+ */
+public abstract class StrictResource<S, T> extends CustomResource<JsonNode, T> {
+    public static final String GROUP = "sallyport.dev";
+    public static final String VERSION = "v1alpha1";
+
+    private static final long serialVersionUID = 1L;
+
+    private final Class<S> specType;
+
+    StrictResource(Class<S> specType) {
+        this.specType = specType;
+    }
+
+    public final S parseSpec() throws InvalidInputException {
+        JsonNode written = getSpec();
+        if (written == null) {
+            throw new InvalidInputException("spec", "needs a value");
+        }
+        Problems problems = new Problems();
+        findNulls("spec", written, problems);
+        problems.throwIfAny();
+        return Json.bind(written, specType, "spec");
+    }
+
+    public final Class<S> specType() {
+        return specType;
+    }
+
+    /** A key with nothing after it is an unfinished condition, not an absent one. */
+    private static void findNulls(String field, JsonNode node, Problems problems) {
+        if (node.isNull()) {
+            problems.add(field, "has no value; give it one, or remove it");
+        } else if (node.isArray()) {
+            Problems.each(field, node.valueStream().toList(), (at, item) -> findNulls(at, item, problems));
+        } else {
+            node.forEachEntry((key, value) -> findNulls(field + "." + key, value, problems));
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** The custom resources. {@code crds/} is generated from these. */
+package dev.sallyport.resource;

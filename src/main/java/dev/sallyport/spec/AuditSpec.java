@@ -1,0 +1,11 @@
+package dev.sallyport.spec;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import org.jspecify.annotations.Nullable;
+
+/** How a sandbox's audit is kept. */
+public record AuditSpec(
+        @JsonPropertyDescription(
+                "Where a call's decision must be stored before the call runs. Collector (the default): in the central store. Spool: on the pod's disk, from where it is shipped.")
+        @Nullable
+        Durability durability) {}

@@ -1,0 +1,13 @@
+package dev.sallyport.spec;
+
+/** The shapes of names, as the schemas state them. */
+final class Patterns {
+    /** Short enough to fit, behind a prefix, in a container's or a volume's name. */
+    static final String SHORT_NAME = "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$";
+
+    static final String OBJECT_NAME = "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$";
+    static final String ENV_NAME = "^[A-Za-z_][A-Za-z0-9_]{0,127}$";
+    static final String IMAGE = "^[^\\s]{1,512}$";
+
+    private Patterns() {}
+}

@@ -1,0 +1,27 @@
+package dev.sallyport.spec;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rules for tool calls. */
+public record PolicySpec(
+        @JsonPropertyDescription("Files and folders that no call may touch, whatever the rules say.") @Size(max = 256)
+        List<String> protectedPaths,
+
+        @JsonPropertyDescription("The decision where no rule matches. Default: Deny.") @Nullable
+        Unmatched unmatched,
+
+        @JsonPropertyDescription("The rules. Their order never matters: the strictest match wins.") @Size(max = 2000)
+        List<RuleSpec> rules) {
+
+    /** There is no {@code Allow}: what nobody thought of must not run unseen. */
+    public enum Unmatched {
+        @JsonProperty("Deny")
+        DENY,
+        @JsonProperty("Escalate")
+        ESCALATE
+    }
+}

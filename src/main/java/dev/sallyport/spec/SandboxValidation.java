@@ -1,0 +1,170 @@
+package dev.sallyport.spec;
+
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Problems;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The checks on a sandbox that span several fields, which its schema cannot make. */
+public final class SandboxValidation {
+    /** The kernel mounts every volume, so one in these places could put an agent's files in its runtime. */
+    private static final List<String> SYSTEM_FOLDERS = List.of(
+            "/bin",
+            "/dev",
+            "/etc",
+            "/lib",
+            "/lib64",
+            "/opt/sallyport",
+            "/proc",
+            "/run",
+            "/sallyport",
+            "/sbin",
+            "/sys",
+            "/usr",
+            "/var/run");
+
+    private static final Pattern PLAIN_PATH = Pattern.compile("(/(?!\\.\\.?(/|$))[-\\w.+@]+)+");
+
+    private final SandboxSpec spec;
+    private final Problems problems = new Problems();
+
+    private SandboxValidation(SandboxSpec spec) {
+        this.spec = spec;
+    }
+
+    public static void check(SandboxSpec spec) throws InvalidInputException {
+        new SandboxValidation(spec).run();
+    }
+
+    private void run() throws InvalidInputException {
+        problems.requireUniqueNames("spec.credentials", spec.credentials(), CredentialSpec::name);
+        problems.requireUniqueNames("spec.volumes", spec.volumes(), VolumeSpec::name);
+        problems.requireUniqueNames("spec.servers", spec.servers(), ServerSpec::name);
+        problems.requireUniqueNames("spec.policyRefs", spec.policyRefs(), Reference::name);
+        checkEnv("spec.agent.env", spec.agent().env());
+        Problems.each("spec.volumes", spec.volumes(), this::checkVolume);
+        Problems.each(
+                "spec.servers", spec.servers(), (at, server) -> checkContainer(at + ".container", server.container()));
+        problems.throwIfAny();
+    }
+
+    private void checkVolume(String at, VolumeSpec volume) {
+        if (Stream.of(volume.storage(), volume.claimName(), volume.configMap())
+                        .filter(Objects::nonNull)
+                        .count()
+                > 1) {
+            problems.add(at, "has more than one source; keep one of storage, claimName and configMap");
+        }
+        if (volume.configMap() != null && volume.accessOrDefault() == VolumeSpec.Access.READ_WRITE) {
+            problems.add(at + ".agentAccess", "a ConfigMap cannot be written; use ReadOnly");
+        }
+        if (volume.claimName() != null
+                && spec.volumes().stream()
+                                .filter(other -> volume.claimName().equals(other.claimName()))
+                                .count()
+                        > 1) {
+            problems.add(
+                    at + ".claimName", "another volume has this claim, so its files would have two paths; keep one");
+        }
+        String field = at + ".mountPath";
+        if (!isPlainPath(field, volume.mountPath())) {
+            return;
+        }
+        SYSTEM_FOLDERS.stream()
+                .filter(folder -> overlap(folder, volume.mountPath()))
+                .findFirst()
+                .ifPresent(folder -> problems.add(
+                        field, "overlaps the system folder " + folder + "; use a path such as /" + volume.name()));
+        spec.volumes().stream()
+                .takeWhile(earlier -> !earlier.name().equals(volume.name()))
+                .filter(earlier -> overlap(earlier.mountPath(), volume.mountPath()))
+                .forEach(earlier ->
+                        problems.add(field, "overlaps volume '" + earlier.name() + "'; put them side by side"));
+    }
+
+    private void checkContainer(String at, ServerContainerSpec container) {
+        checkEnv(at + ".env", container.env());
+        problems.requireUniqueNames(at + ".volumeMounts", container.volumeMounts(), ServerContainerSpec.Mount::name);
+        problems.requireUniqueNames(at + ".credentials", container.credentials(), ServerContainerSpec.Delivery::name);
+        Problems.each(at + ".volumeMounts", container.volumeMounts(), (field, mount) -> {
+            Optional<VolumeSpec> volume = spec.volume(mount.name());
+            if (volume.isEmpty()) {
+                problems.add(field + ".name", "there is no volume '" + mount.name() + "'; add it to spec.volumes");
+            } else if (volume.get().accessOrDefault() == VolumeSpec.Access.READ_WRITE
+                    && !container.credentials().isEmpty()
+                    && !Boolean.TRUE.equals(container.acknowledgeAgentWritableVolume())) {
+                problems.add(
+                        field,
+                        "the agent can write volume '" + mount.name()
+                                + "', and this server holds a credential that a planted"
+                                + " file could make it give away; remove one of the two, or set acknowledgeAgentWritableVolume: true");
+            }
+        });
+        Set<String> taken = container.env().stream().map(EnvSpec::name).collect(Collectors.toCollection(HashSet::new));
+        Problems.each(
+                at + ".credentials",
+                container.credentials(),
+                (field, delivery) -> checkDelivery(field, delivery, taken));
+    }
+
+    private void checkDelivery(String at, ServerContainerSpec.Delivery delivery, Set<String> taken) {
+        if (spec.credentials().stream()
+                .noneMatch(credential -> credential.name().equals(delivery.name()))) {
+            problems.add(at + ".name", "there is no credential '" + delivery.name() + "'; add it to spec.credentials");
+        }
+        String env = delivery.env();
+        String file = delivery.file();
+        if (env != null && file == null) {
+            checkEnvName(at + ".env", env);
+        } else if (file != null && env == null) {
+            checkCredentialFile(at + ".file", file);
+        } else {
+            problems.add(at, "needs exactly one of env and file");
+            return;
+        }
+        String target = env != null ? env : file;
+        if (!taken.add(target)) {
+            problems.add(at, target + " is already set for this server; choose another");
+        }
+    }
+
+    private void checkCredentialFile(String field, String file) {
+        if (isPlainPath(field, file)
+                && Stream.concat(
+                                Stream.of("/sallyport", "/dev", "/proc", "/sys"),
+                                spec.volumes().stream().map(VolumeSpec::mountPath))
+                        .anyMatch(folder -> overlap(folder, file))) {
+            problems.add(field, "lies in a shared or reserved folder; use a path such as /run/secrets/token");
+        }
+    }
+
+    private void checkEnv(String at, List<EnvSpec> env) {
+        problems.requireUniqueNames(at, env, EnvSpec::name);
+        Problems.each(at, env, (field, variable) -> checkEnvName(field + ".name", variable.name()));
+    }
+
+    private void checkEnvName(String field, String name) {
+        if (name.startsWith("SALLYPORT_")) {
+            problems.add(field, "names that start with SALLYPORT_ are reserved; choose another");
+        }
+    }
+
+    private boolean isPlainPath(String field, String path) {
+        boolean plain = PLAIN_PATH.matcher(path).matches();
+        if (!plain) {
+            problems.add(
+                    field, "must be an absolute path of letters, digits and -_.+@, with no '..' and no '/' at the end");
+        }
+        return plain;
+    }
+
+    private static boolean overlap(String one, String other) {
+        return (one + "/").startsWith(other + "/") || (other + "/").startsWith(one + "/");
+    }
+}

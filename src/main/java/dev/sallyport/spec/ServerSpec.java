@@ -1,0 +1,46 @@
+package dev.sallyport.spec;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import org.jspecify.annotations.Nullable;
+
+/** An MCP server. */
+public record ServerSpec(
+        @JsonPropertyDescription("The name that rules and the audit use: up to 32 lower-case letters, digits and '-'.")
+        @Required
+        @Pattern(Patterns.SHORT_NAME)
+        String name,
+
+        @JsonPropertyDescription(
+                "Put before each tool's name: up to 34 letters, digits, '_' and '-'. May be empty. Default: NAME__.")
+        @Pattern("^[-_A-Za-z0-9]{0,34}$")
+        @Nullable
+        String toolPrefix,
+
+        @JsonPropertyDescription(
+                "What the tools' arguments mean: a built-in profile, or a ToolProfile of this namespace.")
+        @Required
+        Reference profileRef,
+
+        @JsonPropertyDescription("The server's own container. It speaks MCP on standard input and output.") @Required
+        ServerContainerSpec container,
+
+        @JsonPropertyDescription("How long the kernel waits for a call's result. Default: 600.")
+        @Min(1)
+        @Max(86400)
+        @Nullable
+        Integer timeoutSeconds) {
+
+    public String prefixOrDefault() {
+        return requireNonNullElse(toolPrefix, name + "__");
+    }
+
+    public int timeoutOrDefault() {
+        return requireNonNullElse(timeoutSeconds, 600);
+    }
+}

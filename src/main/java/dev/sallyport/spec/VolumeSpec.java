@@ -1,0 +1,49 @@
+package dev.sallyport.spec;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import org.jspecify.annotations.Nullable;
+
+/** A folder. With no source it starts empty and ends with the pod. */
+public record VolumeSpec(
+        @JsonPropertyDescription("Up to 32 lower-case letters, digits and '-'.") @Required @Pattern(Patterns.SHORT_NAME)
+        String name,
+
+        @JsonPropertyDescription("An absolute path outside the system's folders and outside every other volume.")
+        @Required
+        @Size(max = 512)
+        String mountPath,
+
+        @JsonPropertyDescription("What the agent can do here directly, where no rule applies. Default: None.") @Nullable
+        Access agentAccess,
+
+        @JsonPropertyDescription(
+                "Source: a new PersistentVolumeClaim of this size, such as 5Gi, deleted with the sandbox.")
+        @Nullable
+        Amount storage,
+
+        @JsonPropertyDescription("Source: an existing PersistentVolumeClaim.") @Pattern(Patterns.OBJECT_NAME) @Nullable
+        String claimName,
+
+        @JsonPropertyDescription("Source: a ConfigMap, read-only, with a file for each key.") @Nullable
+        Reference configMap) {
+
+    /** How a volume is mounted in the agent's container. */
+    public enum Access {
+        @JsonProperty("None")
+        NONE,
+        @JsonProperty("ReadOnly")
+        READ_ONLY,
+        @JsonProperty("ReadWrite")
+        READ_WRITE
+    }
+
+    public Access accessOrDefault() {
+        return requireNonNullElse(agentAccess, Access.NONE);
+    }
+}

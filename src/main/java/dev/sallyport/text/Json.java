@@ -1,0 +1,164 @@
+package dev.sallyport.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.type.LogicalType;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.io.IOException;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/**
+ * The one JSON reader and writer. It refuses whatever two programs could read in two ways (a duplicate key, trailing
+ * text, an unknown field, a value of another type) and keeps numbers exact.
+ */
+public final class Json {
+    public static final int MAX_DEPTH = 100;
+    /** A tree takes many times the memory of its text, so the number of its parts has a limit of its own. */
+    public static final int MAX_TOKENS = 500_000;
+
+    private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .maxTokenCount(MAX_TOKENS)
+                            .build())
+                    .build())
+            .annotationIntrospector(new RecordNullness())
+            .addModule(new JavaTimeModule())
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+            .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+            .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+            .withCoercionConfig(
+                    LogicalType.Textual,
+                    text -> text.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail)
+                            .setCoercion(CoercionInputShape.Float, CoercionAction.Fail)
+                            .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail))
+            .defaultPropertyInclusion(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+            .build();
+
+    private Json() {}
+
+    public static JsonNode parse(byte[] text) throws InvalidInputException {
+        try {
+            JsonNode tree = MAPPER.readTree(text);
+            if (tree.isMissingNode()) {
+                throw new InvalidInputException("not JSON: it is empty");
+            }
+            return tree;
+        } catch (JsonProcessingException e) {
+            throw new InvalidInputException("not JSON: " + BindingErrors.withoutJavaNames(e));
+        } catch (IOException | NumberFormatException e) {
+            throw new InvalidInputException("not JSON: " + e.getMessage());
+        }
+    }
+
+    public static <T> T read(byte[] text, Class<T> type) throws InvalidInputException {
+        return bind(parse(text), type, "");
+    }
+
+    /** Turns a tree into a record. Errors name their field, starting from {@code root}. */
+    public static <T> T bind(JsonNode tree, Class<T> type, String root) throws InvalidInputException {
+        if (!tree.isContainerNode()) {
+            throw new InvalidInputException(root, "must be an object");
+        }
+        try {
+            return MAPPER.treeToValue(tree, type);
+        } catch (JsonMappingException e) {
+            throw BindingErrors.explain(e, root);
+        } catch (JsonProcessingException e) {
+            throw new InvalidInputException(root, BindingErrors.withoutJavaNames(e));
+        }
+    }
+
+    public static byte[] bytes(Object value) {
+        try {
+            return MAPPER.writeValueAsBytes(value);
+        } catch (JsonProcessingException e) {
+            throw new IllegalStateException("Cannot write a " + value.getClass().getName(), e);
+        }
+    }
+
+    /** Goes through bytes, where half a surrogate pair is escaped and so survives any later encoding. */
+    public static String text(Object value) {
+        return new String(bytes(value), UTF_8);
+    }
+
+    public static JsonNode tree(Object value) {
+        return MAPPER.valueToTree(value);
+    }
+
+    public static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    public static ArrayNode array() {
+        return MAPPER.createArrayNode();
+    }
+
+    /** How many objects and lists enclose the most deeply nested value. */
+    public static int depth(JsonNode tree) {
+        return tree.isContainerNode()
+                ? 1 + tree.valueStream().mapToInt(Json::depth).max().orElse(0)
+                : 0;
+    }
+
+    /** A digest that ignores the order of keys and the spelling of numbers. */
+    public static String digest(JsonNode tree) {
+        return "sha256:" + Sha256.hex(bytes(canonical(tree)));
+    }
+
+    /** A copy in which {@code change} has been applied to every key, and to every value that holds no other. */
+    public static JsonNode map(JsonNode tree, UnaryOperator<String> changeKey, UnaryOperator<JsonNode> change) {
+        return switch (tree) {
+            case ObjectNode object -> {
+                ObjectNode copy = object();
+                object.forEachEntry((key, value) -> copy.set(changeKey.apply(key), map(value, changeKey, change)));
+                yield copy;
+            }
+            case ArrayNode array ->
+                array().addAll(array.valueStream()
+                        .map(item -> map(item, changeKey, change))
+                        .toList());
+            default -> change.apply(tree);
+        };
+    }
+
+    private static JsonNode canonical(JsonNode tree) {
+        return switch (tree) {
+            case ObjectNode object -> {
+                Map<String, JsonNode> sorted = new TreeMap<>();
+                object.forEachEntry((key, value) -> sorted.put(key, canonical(value)));
+                yield object().setAll(sorted);
+            }
+            case ArrayNode array ->
+                array().addAll(array.valueStream().map(Json::canonical).toList());
+            default -> tree.isNumber() ? DecimalNode.valueOf(tree.decimalValue().stripTrailingZeros()) : tree;
+        };
+    }
+}

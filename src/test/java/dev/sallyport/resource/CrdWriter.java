@@ -1,0 +1,125 @@
+package dev.sallyport.resource;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.testing.Yaml;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crdv2.generator.CRDGenerator;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Generates a CRD from its resource class, and adds what annotations cannot say. */
+final class CrdWriter {
+    private static final String HEADER = "# Generated from dev.sallyport.resource by `bin/test update`. Do not edit.\n";
+    private static final String QUANTITY = "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$";
+    private static final int LONGEST_TEXT = 65536;
+
+    private CrdWriter() {}
+
+    static String write(Class<? extends HasMetadata> type, Path scratch) throws IOException {
+        new CRDGenerator()
+                .customResourceClasses(type)
+                .inOutputDir(scratch.toFile())
+                .detailedGenerate();
+        ObjectNode crd = Yaml.object(Files.readString(scratch.resolve(CustomResource.getCRDName(type) + "-v1.yml")));
+        orderColumns(type, crd.withArray("/spec/versions/0/additionalPrinterColumns"));
+        ObjectNode root = crd.withObject("/spec/versions/0/schema/openAPIV3Schema");
+        root.put("description", type.getAnnotation(JsonClassDescription.class).value());
+        root.putArray("required").add("spec");
+        root.withObject("/properties/status").put("description", "What the operator has found.");
+        root.withObject("/properties/status/properties/conditions")
+                .put("x-kubernetes-list-type", "map")
+                .putArray("x-kubernetes-list-map-keys")
+                .add("type");
+        ObjectNode spec = root.withObject("/properties/spec");
+        visit(spec, CrdWriter::describeQuantity);
+        visit(spec, CrdWriter::limitText);
+        if (type == AgentSandbox.class) {
+            spec.put(
+                    "description",
+                    "The agent, its tool servers and its policies. Only policyRefs can change once it is applied.");
+            freezeAllBut("policyRefs", spec);
+            rule(root, "size(self.metadata.name) <= 63", "metadata.name may have at most 63 characters");
+        } else {
+            visit(spec, CrdWriter::keepMistakes);
+            spec.put(
+                    "description",
+                    "An unknown or empty field is kept, and makes the whole spec invalid: see the Accepted condition.");
+        }
+        return HEADER + Yaml.MAPPER.writeValueAsString(crd);
+    }
+
+    /** The generator sorts columns by their paths. */
+    private static void orderColumns(Class<?> type, ArrayNode columns) {
+        List<String> declared = Stream.of(type.getAnnotationsByType(AdditionalPrinterColumn.class))
+                .map(column -> column.name())
+                .toList();
+        List<JsonNode> sorted = columns.valueStream()
+                .sorted(Comparator.comparingInt(
+                        column -> declared.indexOf(column.get("name").asText())))
+                .toList();
+        columns.removeAll().addAll(sorted);
+    }
+
+    private static void visit(ObjectNode schema, Consumer<ObjectNode> change) {
+        change.accept(schema);
+        schema.path("properties").forEach(property -> visit((ObjectNode) property, change));
+        if (schema.get("items") instanceof ObjectNode items) {
+            visit(items, change);
+        }
+    }
+
+    private static void describeQuantity(ObjectNode schema) {
+        for (String name : List.of("cpu", "memory", "ephemeral-storage", "storage")) {
+            if (schema.path("properties").get(name) instanceof ObjectNode amount) {
+                amount.retain("description")
+                        .put("x-kubernetes-int-or-string", true)
+                        .put("pattern", QUANTITY);
+                amount.set("anyOf", Yaml.tree("[{type: integer}, {type: string}]"));
+            }
+        }
+    }
+
+    private static void limitText(ObjectNode schema) {
+        if (schema.path("type").asText().equals("string")
+                && Stream.of("maxLength", "pattern", "enum").noneMatch(schema::has)) {
+            schema.put("maxLength", LONGEST_TEXT);
+        }
+    }
+
+    /** The API server would drop a misspelt or empty field without a word, and a rule that loses a condition is wider. */
+    private static void keepMistakes(ObjectNode schema) {
+        if (schema.has("properties")) {
+            schema.put("x-kubernetes-preserve-unknown-fields", true);
+            schema.get("properties").forEach(property -> ((ObjectNode) property).put("nullable", true));
+        }
+    }
+
+    private static void freezeAllBut(String changeable, ObjectNode spec) {
+        spec.get("properties")
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(field -> !field.equals(changeable))
+                .forEach(field -> rule(
+                        spec,
+                        "self.?%1$s == oldSelf.?%1$s".formatted(field),
+                        field + " cannot change; delete the sandbox and apply it again"));
+    }
+
+    private static void rule(ObjectNode schema, String rule, String message) {
+        schema.withArray("x-kubernetes-validations")
+                .addObject()
+                .put("rule", rule)
+                .put("message", message);
+    }
+}
