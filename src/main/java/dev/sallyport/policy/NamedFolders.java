@@ -1,0 +1,44 @@
+package dev.sallyport.policy;
+
+import dev.sallyport.spec.Role;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Compares a call's paths with the folders that a policy names. It lives for one call, as links may change. */
+final class NamedFolders {
+    private final PathResolver resolver;
+    private final Map<SandboxPath, Resolution> resolved = new HashMap<>();
+
+    NamedFolders(PathResolver resolver) {
+        this.resolver = resolver;
+    }
+
+    /**
+     * A folder that is a link holds its target only doubtfully. So a Deny rule follows the link, and swapping an
+     * allowed folder for a link allows nothing new.
+     */
+    Truth contains(SandboxPath folder, Facet.OnPath facet) {
+        if (facet.path().isWithin(folder)) {
+            return Truth.YES;
+        }
+        return mayTouch(facet, folder, facet.recursive()) ? Truth.DOUBTFUL : Truth.NO;
+    }
+
+    /** Deleting a folder takes all that is in it, whether or not the profile says so. */
+    boolean endangers(Facet.OnPath facet, SandboxPath guarded) {
+        return mayTouch(facet, guarded, facet.recursive() || facet.role() == Role.DELETE_PATH);
+    }
+
+    private boolean mayTouch(Facet.OnPath facet, SandboxPath folder, boolean reachesBelow) {
+        Predicate<SandboxPath> touches =
+                place -> facet.path().isWithin(place) || (reachesBelow && place.isWithin(facet.path()));
+        return touches.test(folder)
+                || switch (resolved.computeIfAbsent(folder, named -> resolver.resolve(named.toString()))) {
+                    case Resolution.Real real ->
+                        touches.test(real.path()) || real.links().stream().anyMatch(touches);
+                    case Resolution.Nowhere _ -> false;
+                    case Resolution.Unknown _ -> true;
+                };
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sallyport.policy;
+
+import java.text.Normalizer;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An absolute path as the sandbox's containers see it, with no {@code .} or {@code ..} in it. */
+public final class SandboxPath {
+    private final List<String> names;
+    private final List<String> comparable;
+
+    SandboxPath(List<String> names) {
+        this.names = List.copyOf(names);
+        this.comparable = names.stream().map(SandboxPath::comparable).toList();
+    }
+
+    /** For a path that validation has passed. */
+    public static SandboxPath of(String absolute) {
+        return new SandboxPath(Arrays.stream(absolute.split("/"))
+                .filter(name -> !name.isEmpty())
+                .toList());
+    }
+
+    /** Compares whole names, so {@code /tmp/sandbox-evil} is not within {@code /tmp/sandbox}. */
+    public boolean isWithin(SandboxPath folder) {
+        int depth = folder.comparable.size();
+        return comparable.size() >= depth && comparable.subList(0, depth).equals(folder.comparable);
+    }
+
+    List<String> names() {
+        return names;
+    }
+
+    /** Servers take names with the same NFC form for one file: the Kelvin sign opens {@code Key}. */
+    static String comparable(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFC);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof SandboxPath path && names.equals(path.names);
+    }
+
+    @Override
+    public int hashCode() {
+        return names.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "/" + String.join("/", names);
+    }
+}
