@@ -1,0 +1,53 @@
+package dev.sallyport.audit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sallyport.text.Json;
+import dev.sallyport.text.Printable;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** A call's arguments as the audit holds them: masked, and then cut to size. */
+public record RecordedArguments(ObjectNode arguments, boolean cut) {
+    static final int MAX_TEXT_LENGTH = 4096;
+    static final int MAX_BYTES = 64 * 1024;
+    static final int MAX_DEPTH = 64;
+
+    /** Masks first, since a cut through a credential would leave a part that no longer matches. */
+    public static RecordedArguments of(ObjectNode given, Redactor redactor) {
+        JsonNode masked = redactor.mask(given);
+        UnaryOperator<String> shorten = text -> Printable.shortened(text, MAX_TEXT_LENGTH);
+        ObjectNode kept = (ObjectNode) Json.map(
+                masked, shorten, value -> value.isTextual() ? TextNode.valueOf(shorten.apply(value.asText())) : value);
+        return fit(kept)
+                ? new RecordedArguments(kept, !kept.equals(masked))
+                : new RecordedArguments(smallest(kept), true);
+    }
+
+    static boolean fit(ObjectNode arguments) {
+        return Json.depth(arguments) <= MAX_DEPTH && Json.bytes(arguments).length <= MAX_BYTES;
+    }
+
+    /** Keeps the small arguments, so that padding one of them cannot hide the others. */
+    private static ObjectNode smallest(ObjectNode arguments) {
+        record Sized(ObjectNode member, int bytes) {}
+        List<Sized> members = arguments
+                .propertyStream()
+                .map(member -> Json.object().<ObjectNode>set(member.getKey(), member.getValue()))
+                .filter(member -> Json.depth(member) <= MAX_DEPTH)
+                .map(member -> new Sized(member, Json.bytes(member).length))
+                .sorted(Comparator.comparingInt(Sized::bytes))
+                .toList();
+        ObjectNode kept = Json.object();
+        long bytes = 0;
+        for (Sized sized : members) {
+            bytes += sized.bytes();
+            if (bytes <= MAX_BYTES) {
+                kept.setAll(sized.member());
+            }
+        }
+        return kept;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.sallyport.audit;
+
+import dev.sallyport.text.InvalidInputException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Sends the spool to the collector as entries come, and again until they are acknowledged. */
+final class Shipper {
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+
+    private final Spool spool;
+    private final LeftoverSpools leftovers;
+    private final AuditReceiver receiver;
+    private final Consumer<String> log;
+    private final Thread thread =
+            Thread.ofPlatform().name("audit-shipper").daemon().unstarted(this::run);
+    private long acknowledged;
+
+    Shipper(Spool spool, LeftoverSpools leftovers, AuditReceiver receiver, Consumer<String> log) {
+        this.spool = spool;
+        this.leftovers = leftovers;
+        this.receiver = receiver;
+        this.log = log;
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    void stop() throws InterruptedException {
+        thread.interrupt();
+        thread.join(LONGEST_PAUSE);
+    }
+
+    /** True once the collector has stored the stream up to this entry. */
+    synchronized boolean awaitStored(long sequence, Duration patience) throws InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (acknowledged < sequence && deadline - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+        }
+        return acknowledged >= sequence;
+    }
+
+    private void run() {
+        try {
+            while (true) {
+                shipNextBatch();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void shipNextBatch() throws InterruptedException {
+        String lastFailure = "";
+        for (Duration pause = FIRST_PAUSE; ; pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE))) {
+            try {
+                leftovers.shipTo(receiver);
+                byte[] batch = spool.awaitBatch();
+                receiver.store(batch);
+                spool.release(batch);
+                acknowledge(batch);
+                if (!lastFailure.isEmpty()) {
+                    log.accept("The audit is being shipped again.");
+                }
+                return;
+            } catch (IOException | InvalidInputException | RuntimeException e) {
+                if (!e.toString().equals(lastFailure)) {
+                    lastFailure = e.toString();
+                    log.accept("Cannot ship the audit; it stays in the spool: " + lastFailure);
+                }
+                Thread.sleep(pause);
+            }
+        }
+    }
+
+    private synchronized void acknowledge(byte[] batch) {
+        for (byte each : batch) {
+            acknowledged += each == '\n' ? 1 : 0;
+        }
+        notifyAll();
+    }
+}
