@@ -1,0 +1,139 @@
+package dev.sallyport.kernel;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.audit.AuditLog;
+import dev.sallyport.audit.RecordedArguments;
+import dev.sallyport.audit.Redactor;
+import dev.sallyport.policy.NormalisedCall;
+import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.protocol.CallStoppedException;
+import dev.sallyport.protocol.Cause;
+import dev.sallyport.protocol.Decision;
+import dev.sallyport.protocol.Ending;
+import dev.sallyport.protocol.FacetRecord;
+import dev.sallyport.spec.Durability;
+import dev.sallyport.text.Printable;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One call's record. It gathers what the pipeline learns, and is the only code that writes a call to the audit. */
+final class CallAudit {
+    private static final int LONGEST_NAME = 256;
+    private static final int LONGEST_REASON = 2048;
+
+    /** Where calls are recorded, and what is true of all of them. */
+    record Ledger(AuditLog log, Redactor redactor, Durability durability, boolean fenced) {}
+
+    /** Proof that a call was allowed, and that its decision is stored. A server is sent nothing else. */
+    static final class Grant {
+        private final NormalisedCall call;
+
+        private Grant(NormalisedCall call) {
+            this.call = call;
+        }
+
+        NormalisedCall call() {
+            return call;
+        }
+    }
+
+    private final Ledger ledger;
+    private final String policyDigest;
+    private final long began = System.nanoTime();
+    private @Nullable String server;
+    private @Nullable String tool;
+    private ObjectNode arguments;
+    private List<FacetRecord> facets = List.of();
+    private @Nullable Decision decision;
+    private long entry;
+    private boolean attempted;
+
+    CallAudit(Ledger ledger, String policyDigest, @Nullable String calledName, ObjectNode arguments) {
+        this.ledger = ledger;
+        this.policyDigest = policyDigest;
+        this.tool = calledName;
+        this.arguments = arguments;
+    }
+
+    Tool found(Tool found) {
+        server = found.server().config().name();
+        tool = found.definition().name();
+        return found;
+    }
+
+    Decision judged(NormalisedCall call, Decision judged) {
+        arguments = call.arguments();
+        facets = call.facets().stream()
+                .flatMap(facet -> facet.forAudit().stream())
+                .toList();
+        decision = judged;
+        return judged;
+    }
+
+    Grant grant(NormalisedCall call, Decision.Allow allowed) throws CallStoppedException, InterruptedException {
+        try {
+            entry = recordDecision(allowed, null);
+        } catch (IOException e) {
+            throw new CallStoppedException(
+                    Cause.AUDIT_UNAVAILABLE, "The call cannot be recorded: " + e.getMessage() + ".");
+        }
+        boolean durable = switch (ledger.durability()) {
+            case SPOOL -> true;
+            case COLLECTOR -> ledger.log().awaitCollector(entry);
+        };
+        if (!durable) {
+            throw new CallStoppedException(
+                    Cause.AUDIT_UNAVAILABLE, "The call cannot be recorded: the audit collector does not answer.");
+        }
+        return new Grant(call);
+    }
+
+    boolean mayHaveRun() {
+        return entry > 0;
+    }
+
+    /** Writes how the call ended. One that stopped before policy saw it is a denial, by a rule named for its cause. */
+    void end(Ending ending, String explanation) throws IOException {
+        if (entry > 0) {
+            ledger.log()
+                    .recordResult(new AuditEvent.Finished(
+                            entry, ending, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began)));
+        } else if (!attempted) {
+            recordDecision(
+                    decision != null
+                            ? decision
+                            : new Decision.Deny(
+                                    requireNonNull(ending.cause()).word(), null, clean(explanation, LONGEST_REASON)),
+                    ending);
+        }
+    }
+
+    private long recordDecision(Decision decided, @Nullable Ending ending) throws IOException {
+        RecordedArguments recorded = RecordedArguments.of(arguments, ledger.redactor());
+        List<FacetRecord> masked = facets.stream()
+                .map(facet -> new FacetRecord(
+                        facet.role(),
+                        facet.value() == null ? null : ledger.redactor().mask(facet.value())))
+                .toList();
+        attempted = true;
+        return ledger.log()
+                .recordDecision(new AuditEvent.Decided(
+                        server,
+                        tool == null ? null : clean(tool, LONGEST_NAME),
+                        recorded.arguments(),
+                        recorded.cut(),
+                        masked,
+                        decided,
+                        policyDigest,
+                        ledger.fenced(),
+                        ending));
+    }
+
+    private String clean(String text, int limit) {
+        return Printable.shortened(ledger.redactor().mask(text), limit);
+    }
+}

@@ -1,0 +1,140 @@
+package dev.sallyport.kernel;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.mcp.Cancellation;
+import dev.sallyport.mcp.Refusal;
+import dev.sallyport.mcp.Reply;
+import dev.sallyport.mcp.ToolCall;
+import dev.sallyport.mcp.ToolService;
+import dev.sallyport.policy.BoundPolicy;
+import dev.sallyport.policy.NormalisedCall;
+import dev.sallyport.protocol.CallStoppedException;
+import dev.sallyport.protocol.Cause;
+import dev.sallyport.protocol.Decision;
+import dev.sallyport.protocol.Outcome;
+import dev.sallyport.text.Json;
+import java.io.IOException;
+import java.util.List;
+
+/** The pipeline that every call passes through, and the owner of the audit log. Calls run concurrently. */
+final class Coordinator implements ToolService {
+    private final ToolCatalog catalog;
+    private final CircuitBreaker breaker;
+    private final CallAudit.Ledger ledger;
+    private final KernelLog log;
+    private volatile BoundPolicy currentPolicy;
+
+    Coordinator(
+            ToolCatalog catalog, BoundPolicy policy, CircuitBreaker breaker, CallAudit.Ledger ledger, KernelLog log) {
+        this.catalog = catalog;
+        this.currentPolicy = policy;
+        this.breaker = breaker;
+        this.ledger = ledger;
+        this.log = log;
+    }
+
+    void usePolicy(BoundPolicy policy) {
+        currentPolicy = policy;
+    }
+
+    @Override
+    public Reply callTool(ToolCall request, Cancellation cancellation) {
+        BoundPolicy policy = currentPolicy;
+        CallAudit audit = new CallAudit(ledger, policy.digest(), request.name(), request.arguments());
+        CallResult result;
+        try {
+            result = mediate(request, cancellation, policy, audit);
+        } catch (CallStoppedException stopped) {
+            result = CallResult.stopped(stopped, ledger.redactor());
+        } catch (InterruptedException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            log.accept("A call failed inside the kernel: " + e);
+            Cause cause = audit.mayHaveRun() ? Cause.KERNEL_ERROR : Cause.INTERNAL_ERROR;
+            result = CallResult.stopped(
+                    new CallStoppedException(cause, "The kernel failed on this call."), ledger.redactor());
+        }
+        return conclude(audit, result);
+    }
+
+    private CallResult mediate(ToolCall request, Cancellation cancellation, BoundPolicy policy, CallAudit audit)
+            throws CallStoppedException, InterruptedException {
+        Tool tool = audit.found(catalog.find(request.name()));
+        tool.checkPin();
+        tool.schema().validate(request.arguments());
+        NormalisedCall call = policy.normalise(
+                tool.server().config().name(),
+                tool.definition().name(),
+                request.arguments(),
+                tool.definition().inputSchema());
+        Decision decision = audit.judged(call, policy.evaluate(call));
+        CallAudit.Grant grant = audit.grant(call, enforce(decision, call));
+        Reply reply = tool.server().forward(grant, cancellation);
+        requireSamePaths(policy, call);
+        return CallResult.scrubbed(reply, ledger.redactor());
+    }
+
+    /** The breaker comes after policy, so a trip never hides what policy would have said. */
+    private Decision.Allow enforce(Decision decision, NormalisedCall call) throws CallStoppedException {
+        return switch (decision) {
+            case Decision.Deny deny ->
+                throw new CallStoppedException(Cause.POLICY, deny.reason() + " (rule: " + deny.rule() + ")");
+            case Decision.Escalate escalate -> {
+                breaker.admit(call.digest());
+                throw new CallStoppedException(
+                        Cause.NO_APPROVER,
+                        escalate.reason() + " It needs a person's approval, and nobody can be asked. (rule: "
+                                + escalate.rule() + ")");
+            }
+            case Decision.Allow allow -> {
+                breaker.admit(call.digest());
+                yield allow;
+            }
+        };
+    }
+
+    private static void requireSamePaths(BoundPolicy policy, NormalisedCall call) throws CallStoppedException {
+        if (!policy.stillResolvesAsJudged(call)) {
+            throw new CallStoppedException(
+                    Cause.PATH_CHANGED, "A path changed while the call ran, so its result is withheld.");
+        }
+    }
+
+    /** Every call leaves through here. */
+    private Reply conclude(CallAudit audit, CallResult result) {
+        try {
+            audit.end(result.ending(), result.explanation());
+            return result.reply();
+        } catch (IOException e) {
+            log.accept("Cannot record how a call ended: " + e.getMessage());
+            return audit.mayHaveRun() && result.ending().outcome() != Outcome.REFUSED
+                    ? Reply.toolError(
+                            "The call may have run, but its outcome cannot be recorded, so its result is withheld.")
+                    : result.reply();
+        }
+    }
+
+    @Override
+    public void refusedMessage(Refusal refusal, JsonNode message) {
+        ObjectNode evidence =
+                message.isMissingNode() ? Json.object() : Json.object().set("message", message);
+        CallAudit audit = new CallAudit(
+                ledger,
+                currentPolicy.digest(),
+                message.path("params").path("name").textValue(),
+                evidence);
+        Cause cause = refusal.isOverload() ? Cause.OVERLOADED : Cause.REFUSED_MESSAGE;
+        conclude(audit, CallResult.stopped(new CallStoppedException(cause, refusal.reason()), ledger.redactor()));
+    }
+
+    @Override
+    public List<ObjectNode> listTools() {
+        try {
+            return catalog.list().stream()
+                    .map(tool -> ledger.redactor().mask(tool.definition().listedAs(tool.exposedName())))
+                    .toList();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("Interrupted while waiting for servers", e);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.sallyport.kernel;
+
+import dev.sallyport.audit.AuditLog;
+import dev.sallyport.audit.AuditReceiver;
+import dev.sallyport.audit.Redactor;
+import dev.sallyport.mcp.McpEndpoint;
+import dev.sallyport.policy.BoundPolicy;
+import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.protocol.KernelConfig;
+import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.text.InvalidInputException;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A running kernel. What differs between a pod and a local run is all in its {@link Wiring}. */
+public final class Kernel {
+    /** A stopping pod may leave the kernel two seconds, and the seal needs most of them. */
+    private static final Duration LAST_CALLS = Duration.ofMillis(500);
+
+    /**
+     * What a kernel is given.
+     *
+     * @param folders each volume's real folder, by the volume's name
+     * @param fenced what the fence's canary found; it becomes each call's {@code sandboxed}
+     */
+    public record Wiring(
+            KernelConfig config,
+            Map<String, Path> folders,
+            Function<KernelConfig.Server, ServerConnector> connectors,
+            Path spool,
+            AuditReceiver receiver,
+            AuditLog.Limits auditLimits,
+            Redactor redactor,
+            KernelLog log,
+            boolean fenced) {}
+
+    private final Wiring wiring;
+    private final List<Upstream> servers;
+    private final AuditLog audit;
+    private final Coordinator coordinator;
+    private final Vertx vertx;
+    private @Nullable McpEndpoint endpoint;
+
+    /** Opens the audit, and starts to ship what an earlier kernel left, even if this one never gets to serve. */
+    public Kernel(Wiring wiring, PolicyBundle bundle) throws IOException, InvalidInputException {
+        KernelConfig config = wiring.config();
+        BoundPolicy policy = BoundPolicy.of(bundle, config, wiring.folders());
+        AuditEvent.Opened opening = new AuditEvent.Opened(
+                config.namespace(), config.sandbox(), wiring.redactor().mask(config.task()));
+        this.wiring = wiring;
+        this.servers = config.servers().stream()
+                .map(server -> new Upstream(server, wiring.connectors().apply(server), wiring.log()))
+                .toList();
+        this.audit = AuditLog.open(wiring.spool(), opening, wiring.receiver(), wiring.auditLimits(), wiring.log());
+        this.coordinator = new Coordinator(
+                new ToolCatalog(servers),
+                policy,
+                new CircuitBreaker(config.breaker(), System::nanoTime),
+                new CallAudit.Ledger(audit, wiring.redactor(), config.durability(), wiring.fenced()),
+                wiring.log());
+        this.vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false)));
+    }
+
+    /** Connects the servers and opens the door. Returns the agent's URL. */
+    public URI serve(int port, String path) throws IOException, InterruptedException {
+        servers.forEach(Upstream::start);
+        endpoint = new McpEndpoint(vertx, path, coordinator);
+        return URI.create("http://127.0.0.1:" + endpoint.listen(port) + path);
+    }
+
+    /** A bundle that is refused leaves the last good one in force. */
+    public void usePolicy(PolicyBundle bundle) throws InvalidInputException {
+        BoundPolicy policy = BoundPolicy.of(bundle, wiring.config(), wiring.folders());
+        coordinator.usePolicy(policy);
+        wiring.log().accept("Policy " + policy.digest() + " is in force.");
+    }
+
+    public boolean isServerUp(String name) {
+        return servers.stream().anyMatch(server -> server.config().name().equals(name) && server.isUp());
+    }
+
+    public Vertx vertx() {
+        return vertx;
+    }
+
+    /** Ends running calls, seals the audit and lets the servers go. True if the collector has the seal. */
+    public boolean stop(Duration sealWait) throws IOException, InterruptedException {
+        servers.forEach(Upstream::stop);
+        try {
+            if (endpoint != null) {
+                endpoint.awaitIdle(LAST_CALLS);
+            }
+            return audit.seal(sealWait);
+        } finally {
+            vertx.close();
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.sallyport.kernel.pod;
+
+import dev.sallyport.audit.AuditLog;
+import dev.sallyport.audit.CollectorTrust;
+import dev.sallyport.audit.HttpsReceiver;
+import dev.sallyport.audit.Redactor;
+import dev.sallyport.kernel.Kernel;
+import dev.sallyport.kernel.KernelLog;
+import dev.sallyport.protocol.KernelConfig;
+import dev.sallyport.protocol.PodLayout;
+import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.stream.Collectors;
+import javax.net.ssl.SSLContext;
+
+/** The kernel container's main program. */
+public final class PodKernel {
+    private static final Duration FILE_POLL = Duration.ofMillis(250);
+    /** Longer than the pod's grace period: the spool ends with the pod, so there is no point in giving up sooner. */
+    private static final Duration SEAL_WAIT = Duration.ofSeconds(30);
+
+    private static final Path CONFIG = Path.of(PodLayout.CONFIG_FOLDER);
+
+    private final Redactor redactor = new Redactor();
+    private final KernelLog log = new KernelLog(
+            redactor, line -> System.err.println(Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + line));
+    private volatile int exitCode;
+
+    private PodKernel() {}
+
+    /** Returns only if the kernel cannot start. */
+    public static int run() throws InterruptedException {
+        PodKernel main = new PodKernel();
+        try {
+            main.serve();
+        } catch (IOException | InvalidInputException | GeneralSecurityException e) {
+            main.log.accept("The kernel cannot start: " + (e instanceof FileSystemException ? e : e.getMessage()));
+        }
+        main.exitCode = 1;
+        return main.exitCode;
+    }
+
+    private void serve() throws IOException, InvalidInputException, GeneralSecurityException, InterruptedException {
+        KernelConfig config = Json.read(Files.readAllBytes(CONFIG.resolve(PodLayout.KERNEL_FILE)), KernelConfig.class);
+        CredentialCourier courier = new CredentialCourier(config, redactor);
+        courier.deliver();
+        boolean fenced = isFenced();
+        Path policyVersion = policyVersion();
+        Kernel kernel = new Kernel(wiring(config, fenced), readPolicy(policyVersion));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(kernel)));
+        if (!fenced) {
+            throw new IOException(
+                    "the network fence is not in force. The pod needs a runtime with nftables, and a fence container that ran.");
+        }
+        log.accept("Serving at " + kernel.serve(PodLayout.MCP_PORT, PodLayout.MCP_PATH));
+        Probes.listen(kernel);
+        followFiles(kernel, courier, policyVersion);
+    }
+
+    /** A failure here must not keep the kernel from shipping what its predecessor left in the spool. */
+    private boolean isFenced() {
+        try {
+            return FenceCanary.isFenced(PodLayout.CANARY_PORT);
+        } catch (IOException e) {
+            log.accept("Cannot test the fence on port " + PodLayout.CANARY_PORT + ": " + e.getMessage());
+            return false;
+        }
+    }
+
+    private Kernel.Wiring wiring(KernelConfig config, boolean fenced)
+            throws IOException, InvalidInputException, GeneralSecurityException {
+        String collector = System.getenv(PodLayout.COLLECTOR_URL_VARIABLE);
+        if (collector == null || !collector.matches("https://[-.a-z0-9]+:\\d{1,5}")) {
+            throw new InvalidInputException(PodLayout.COLLECTOR_URL_VARIABLE, "must be https://HOST:PORT");
+        }
+        SSLContext trust = CollectorTrust.of(Files.readAllBytes(CONFIG.resolve(PodLayout.COLLECTOR_CA_FILE)));
+        return new Kernel.Wiring(
+                config,
+                config.volumes().stream()
+                        .collect(Collectors.toMap(KernelConfig.Volume::name, volume -> Path.of(volume.mountPath()))),
+                server -> new PipeConnector(Path.of(PodLayout.SERVERS_FOLDER, server.name())),
+                Path.of(PodLayout.SPOOL_FOLDER),
+                new HttpsReceiver(URI.create(collector), trust, Path.of(PodLayout.TOKEN_FOLDER, PodLayout.TOKEN_FILE)),
+                AuditLog.Limits.DEFAULT,
+                redactor,
+                log,
+                fenced);
+    }
+
+    private void followFiles(Kernel kernel, CredentialCourier courier, Path loadedPolicy) throws InterruptedException {
+        for (Path seen = loadedPolicy; ; Thread.sleep(FILE_POLL)) {
+            try {
+                Path version = policyVersion();
+                if (!version.equals(seen)) {
+                    seen = version;
+                    kernel.usePolicy(readPolicy(version));
+                }
+                courier.deliver();
+            } catch (IOException | InvalidInputException e) {
+                log.accept("Keeping the last good policy and credentials: " + e);
+            }
+        }
+    }
+
+    /** The kubelet writes each version of a ConfigMap to a new folder, and then turns a link to it. */
+    private static Path policyVersion() throws IOException {
+        return CONFIG.resolve(PodLayout.POLICY_FILE).toRealPath();
+    }
+
+    private static PolicyBundle readPolicy(Path file) throws IOException, InvalidInputException {
+        return Json.read(Files.readAllBytes(file), PolicyBundle.class);
+    }
+
+    private void stop(Kernel kernel) {
+        boolean sealed = false;
+        try {
+            sealed = kernel.stop(SEAL_WAIT);
+            if (!sealed) {
+                log.accept("The collector has not acknowledged the audit's seal.");
+            }
+        } catch (IOException | InterruptedException e) {
+            log.accept("Cannot seal the audit: " + e);
+        }
+        Runtime.getRuntime().halt(sealed ? exitCode : 1);
+    }
+}

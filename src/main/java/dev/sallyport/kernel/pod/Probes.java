@@ -1,0 +1,40 @@
+package dev.sallyport.kernel.pod;
+
+import dev.sallyport.kernel.Kernel;
+import dev.sallyport.protocol.PodLayout;
+import io.vertx.core.http.HttpServerOptions;
+import java.io.IOException;
+import java.util.concurrent.ExecutionException;
+
+/** Answers the kubelet. Each server's readiness is the kernel's view of it, which is how it reaches the operator. */
+final class Probes {
+    private Probes() {}
+
+    /** Call this last: that the port answers at all is what says that the kernel has started. */
+    static void listen(Kernel kernel) throws IOException, InterruptedException {
+        try {
+            kernel.vertx()
+                    .createHttpServer(new HttpServerOptions()
+                            .setPort(PodLayout.PROBE_PORT)
+                            .setIdleTimeout(5)
+                            .setHttp2ClearTextEnabled(false))
+                    .exceptionHandler(_ -> {})
+                    .requestHandler(request -> request.response()
+                            .setStatusCode(status(kernel, request.uri()))
+                            .end())
+                    .listen()
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .get();
+        } catch (ExecutionException e) {
+            throw new IOException("cannot listen on port " + PodLayout.PROBE_PORT + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static int status(Kernel kernel, String path) {
+        if (path.startsWith(PodLayout.SERVER_PROBE_PATH)) {
+            return kernel.isServerUp(path.substring(PodLayout.SERVER_PROBE_PATH.length())) ? 200 : 503;
+        }
+        return path.equals(PodLayout.KERNEL_PROBE_PATH) ? 200 : 404;
+    }
+}

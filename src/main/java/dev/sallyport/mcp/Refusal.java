@@ -1,0 +1,14 @@
+package dev.sallyport.mcp;
+
+/** Why the endpoint did not take a message: the HTTP status, and the JSON-RPC error that goes with it. */
+public record Refusal(int status, int code, String reason) {
+    static final int TOO_MANY_REQUESTS = 429;
+
+    static Refusal invalid(int status, String reason) {
+        return new Refusal(status, Reply.INVALID_REQUEST, reason);
+    }
+
+    public boolean isOverload() {
+        return status == TOO_MANY_REQUESTS;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.sallyport.mcp;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.text.Json;
+
+/** The answer to a JSON-RPC request. */
+public sealed interface Reply {
+    int PARSE_ERROR = -32700;
+    int INVALID_REQUEST = -32600;
+    int METHOD_NOT_FOUND = -32601;
+    int INVALID_PARAMS = -32602;
+    int INTERNAL_ERROR = -32603;
+
+    record Result(ObjectNode value) implements Reply {}
+
+    record Failure(int code, String message) implements Reply {}
+
+    /** A tool result that reports an error, in the form that a model gets to read. */
+    static Reply toolError(String text) {
+        ObjectNode result = Json.object();
+        result.putArray("content").addObject().put("type", "text").put("text", text);
+        return new Result(result.put("isError", true));
+    }
+}

@@ -1,0 +1,15 @@
+package dev.sallyport.mcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+
+/** What the agent's endpoint asks of the kernel. The methods may block, and are called from many threads. */
+public interface ToolService {
+    List<ObjectNode> listTools();
+
+    Reply callTool(ToolCall call, Cancellation cancellation);
+
+    /** Tells of a message that was refused before it became a call, with as much of it as could be read. */
+    void refusedMessage(Refusal refusal, JsonNode message);
+}
