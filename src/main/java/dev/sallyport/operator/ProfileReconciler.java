@@ -1,0 +1,17 @@
+package dev.sallyport.operator;
+
+import dev.sallyport.operator.model.Binding;
+import dev.sallyport.resource.ToolProfile;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+
+/** Reports whether each ToolProfile is valid. */
+@ControllerConfiguration(name = "profile")
+public class ProfileReconciler implements Reconciler<ToolProfile> {
+    @Override
+    public UpdateControl<ToolProfile> reconcile(ToolProfile profile, Context<ToolProfile> context) {
+        return Acceptance.report(context.getClient(), profile, Binding::accept, ToolProfile::new);
+    }
+}

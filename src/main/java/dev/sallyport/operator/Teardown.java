@@ -1,0 +1,95 @@
+package dev.sallyport.operator;
+
+import dev.sallyport.audit.AuditSource;
+import dev.sallyport.operator.model.Finding;
+import dev.sallyport.operator.model.Reason;
+import dev.sallyport.protocol.StreamSummary;
+import dev.sallyport.resource.AgentSandbox;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Stops a deleted sandbox's pod, and holds the sandbox until the collector has the seal, or time is up. */
+final class Teardown {
+    private final KubernetesClient kubernetes;
+    private final AuditSource collector;
+    private final Duration patience;
+
+    Teardown(KubernetesClient kubernetes, AuditSource collector, Duration patience) {
+        this.kubernetes = kubernetes;
+        this.collector = collector;
+        this.patience = patience;
+    }
+
+    /** Takes the next step. True once the sandbox may go. */
+    boolean advance(AgentSandbox sandbox, Instant now) {
+        ObjectMeta metadata = sandbox.getMetadata();
+        Pod pod = kubernetes
+                .pods()
+                .inNamespace(metadata.getNamespace())
+                .withName(metadata.getName())
+                .get();
+        boolean podRemains = pod != null && pod.hasOwnerReferenceFor(metadata.getUid());
+        if (podRemains && !pod.isMarkedForDeletion()) {
+            kubernetes.resource(pod).delete();
+        }
+        String podUid = sandbox.statusOrNew().podUid();
+        boolean timeIsUp =
+                now.isAfter(Instant.parse(metadata.getDeletionTimestamp()).plus(patience));
+        if (podRemains && !timeIsUp) {
+            return false;
+        }
+        if (podUid == null) {
+            return true;
+        }
+        String obstacle;
+        try {
+            Optional<StreamSummary> last = lastStream(metadata, podUid);
+            if (last.isEmpty()) {
+                return true;
+            }
+            switch (last.get().state()) {
+                case SEALED -> {
+                    return conclude(
+                            sandbox,
+                            Reason.AUDIT_SEALED.because("The collector has the whole of stream "
+                                    + last.get().id() + "."));
+                }
+                case CUT -> {
+                    return conclude(
+                            sandbox,
+                            Reason.AUDIT_NOT_SEALED.because(
+                                    "Stream " + last.get().id() + " was cut short."));
+                }
+                case OPEN -> {}
+            }
+            obstacle = "stream " + last.get().id() + " will be shown as cut";
+        } catch (IOException e) {
+            obstacle = String.valueOf(e.getMessage());
+        }
+        return timeIsUp
+                && conclude(
+                        sandbox,
+                        Reason.AUDIT_NOT_SEALED.because("No seal after " + patience.toSeconds() + " s: " + obstacle));
+    }
+
+    private Optional<StreamSummary> lastStream(ObjectMeta sandbox, String podUid) throws IOException {
+        List<StreamSummary> streams = new ArrayList<>();
+        AuditSource.<StreamSummary>readAll(
+                after -> collector.streams(sandbox.getNamespace(), sandbox.getName(), after), streams::add);
+        return streams.reversed().stream()
+                .filter(stream -> stream.podUid().equals(podUid))
+                .findFirst();
+    }
+
+    private boolean conclude(AgentSandbox sandbox, Finding finding) {
+        Events.tell(kubernetes, sandbox, finding);
+        return true;
+    }
+}

@@ -1,0 +1,138 @@
+package dev.sallyport.operator;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sallyport.operator.model.Binding;
+import dev.sallyport.operator.model.Names;
+import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.ToolPolicy;
+import dev.sallyport.resource.ToolProfile;
+import dev.sallyport.spec.SandboxSpec;
+import dev.sallyport.text.InvalidInputException;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.javaoperatorsdk.operator.api.config.informer.FieldSelectorBuilder;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What wakes a sandbox's reconciler, and the cached copies that it reads. */
+record Watches(Context<AgentSandbox> context, String namespace) implements Binding.Lookup {
+    private static final String BY_REFERENCE = "by-reference";
+
+    static List<EventSource<?, AgentSandbox>> sources(EventSourceContext<AgentSandbox> context) {
+        context.getPrimaryCache().addIndexer(BY_REFERENCE, Watches::references);
+        return List.of(
+                owned(Pod.class, context),
+                owned(ConfigMap.class, context),
+                owned(NetworkPolicy.class, context),
+                referenced(ToolPolicy.class, context),
+                referenced(ToolProfile.class, context),
+                mountFailures(context));
+    }
+
+    private static <T extends HasMetadata> EventSource<T, AgentSandbox> owned(
+            Class<T> type, EventSourceContext<AgentSandbox> context) {
+        return new InformerEventSource<>(
+                InformerEventSourceConfiguration.from(type, AgentSandbox.class)
+                        .withLabelSelector(Names.MANAGED_BY + "=" + Names.MANAGER)
+                        .build(),
+                context);
+    }
+
+    private static <T extends HasMetadata> EventSource<T, AgentSandbox> referenced(
+            Class<T> type, EventSourceContext<AgentSandbox> context) {
+        return new InformerEventSource<>(
+                InformerEventSourceConfiguration.from(type, AgentSandbox.class)
+                        .withSecondaryToPrimaryMapper(changed -> context
+                                .getPrimaryCache()
+                                .byIndex(
+                                        BY_REFERENCE,
+                                        key(
+                                                type,
+                                                changed.getMetadata().getNamespace(),
+                                                changed.getMetadata().getName()))
+                                .stream()
+                                .map(ResourceID::fromResource)
+                                .collect(Collectors.toSet()))
+                        .build(),
+                context);
+    }
+
+    private static EventSource<Event, AgentSandbox> mountFailures(EventSourceContext<AgentSandbox> context) {
+        return new InformerEventSource<>(
+                InformerEventSourceConfiguration.from(Event.class, AgentSandbox.class)
+                        .withFieldSelector(new FieldSelectorBuilder()
+                                .withField("reason", "FailedMount")
+                                .withField("involvedObject.kind", "Pod")
+                                .build())
+                        .withSecondaryToPrimaryMapper(event -> Set.of(new ResourceID(
+                                event.getInvolvedObject().getName(),
+                                event.getMetadata().getNamespace())))
+                        .build(),
+                context);
+    }
+
+    private static List<String> references(AgentSandbox sandbox) {
+        String namespace = sandbox.getMetadata().getNamespace();
+        try {
+            SandboxSpec spec = sandbox.parseSpec();
+            return Stream.concat(
+                            spec.policyRefs().stream().map(policy -> key(ToolPolicy.class, namespace, policy.name())),
+                            Binding.customProfiles(spec).stream()
+                                    .map(profile -> key(ToolProfile.class, namespace, profile)))
+                    .toList();
+        } catch (InvalidInputException e) {
+            return List.of();
+        }
+    }
+
+    private static String key(Class<?> type, String namespace, String name) {
+        return type.getSimpleName() + "/" + namespace + "/" + name;
+    }
+
+    @Override
+    public Optional<ToolPolicy> policy(String name) {
+        return cached(ToolPolicy.class, name);
+    }
+
+    @Override
+    public Optional<ToolProfile> profile(String name) {
+        return cached(ToolProfile.class, name);
+    }
+
+    <T extends HasMetadata> Optional<T> cached(Class<T> type, String name) {
+        return informer(type).get(new ResourceID(name, namespace));
+    }
+
+    /** The newest first. */
+    List<String> mountFailuresOf(Pod pod) {
+        return informer(Event.class)
+                .list(
+                        namespace,
+                        event -> pod.getMetadata()
+                                .getUid()
+                                .equals(event.getInvolvedObject().getUid()))
+                .sorted(Comparator.comparing((Event event) -> requireNonNullElse(event.getLastTimestamp(), ""))
+                        .reversed())
+                .map(event -> requireNonNullElse(event.getMessage(), ""))
+                .toList();
+    }
+
+    private <T extends HasMetadata> InformerEventSource<T, AgentSandbox> informer(Class<T> type) {
+        return (InformerEventSource<T, AgentSandbox>)
+                context.eventSourceRetriever().getEventSourceFor(type);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sallyport.operator.model;
+
+import dev.sallyport.resource.AgentSandbox;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+
+/** The names and labels of a sandbox's objects. */
+public final class Names {
+    public static final String MANAGED_BY = "app.kubernetes.io/managed-by";
+    public static final String MANAGER = "sallyport";
+    public static final String SANDBOX_LABEL = "sallyport.dev/sandbox";
+    public static final String POLICY_ANNOTATION = "sallyport.dev/policy-digest";
+
+    static final String SERVICE_ACCOUNT = "sallyport-sandbox";
+    static final String AGENT = "agent";
+    static final String KERNEL = "kernel";
+    static final String FENCE = "fence";
+
+    private Names() {}
+
+    /** Of the ConfigMap and the NetworkPolicy. The pod has the sandbox's own name. */
+    public static String companion(String sandbox) {
+        return "sallyport-" + sandbox;
+    }
+
+    /** A volume's name has no dot, so no two pairs give the same claim. */
+    static String claim(String sandbox, String volume) {
+        return sandbox + "." + volume;
+    }
+
+    /** Of a server's container, and of the volume with its pipes. */
+    static String server(String server) {
+        return "server-" + server;
+    }
+
+    static String credential(String credential) {
+        return "credential-" + credential;
+    }
+
+    static String data(String volume) {
+        return "data-" + volume;
+    }
+
+    static ObjectMetaBuilder ownedBy(Sandbox sandbox, String name) {
+        return new ObjectMetaBuilder()
+                .withNamespace(sandbox.namespace())
+                .withName(name)
+                .addToLabels(MANAGED_BY, MANAGER)
+                .addToLabels(SANDBOX_LABEL, sandbox.name())
+                .addNewOwnerReference()
+                .withApiVersion(HasMetadata.getApiVersion(AgentSandbox.class))
+                .withKind(HasMetadata.getKind(AgentSandbox.class))
+                .withName(sandbox.name())
+                .withUid(sandbox.uid())
+                .withController(true)
+                .endOwnerReference();
+    }
+}

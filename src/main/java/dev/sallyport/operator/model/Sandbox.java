@@ -1,0 +1,64 @@
+package dev.sallyport.operator.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sallyport.policy.Profile;
+import dev.sallyport.protocol.KernelConfig;
+import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.spec.CredentialSpec;
+import dev.sallyport.spec.SandboxSpec;
+import dev.sallyport.spec.SandboxValidation;
+import dev.sallyport.spec.ServerContainerSpec;
+import dev.sallyport.spec.ServerSpec;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Problems;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+
+/** An AgentSandbox whose spec has passed every check. */
+public record Sandbox(String namespace, String name, String uid, SandboxSpec spec) {
+    public static Sandbox accept(AgentSandbox resource) throws InvalidInputException {
+        SandboxSpec spec = resource.parseSpec();
+        SandboxValidation.check(spec);
+        Problems problems = new Problems();
+        Problems.each("spec.servers", spec.servers(), (at, server) -> {
+            if (server.profileRef().name().equals(Profile.Opaque.NAME)
+                    && !server.container().volumeMounts().isEmpty()) {
+                problems.add(
+                        at + ".profileRef",
+                        "'opaque' would hide this server's paths from policy; give it a profile with path roles, or remove its volumeMounts");
+            }
+        });
+        problems.throwIfAny();
+        ObjectMeta metadata = resource.getMetadata();
+        return new Sandbox(
+                metadata.getNamespace(), metadata.getName(), requireNonNullElse(metadata.getUid(), ""), spec);
+    }
+
+    public KernelConfig kernelConfig() {
+        return new KernelConfig(
+                namespace,
+                name,
+                spec.taskOrEmpty(),
+                spec.volumes().stream()
+                        .map(volume -> new KernelConfig.Volume(volume.name(), volume.mountPath()))
+                        .toList(),
+                spec.credentials().stream().map(CredentialSpec::name).toList(),
+                spec.servers().stream().map(Sandbox::kernelView).toList(),
+                spec.breakerOrDefault(),
+                spec.durability());
+    }
+
+    private static KernelConfig.Server kernelView(ServerSpec server) {
+        return new KernelConfig.Server(
+                server.name(),
+                server.prefixOrDefault(),
+                server.profileRef().name(),
+                server.container().volumeMounts().stream()
+                        .map(ServerContainerSpec.Mount::name)
+                        .toList(),
+                server.container().credentials().stream()
+                        .map(ServerContainerSpec.Delivery::name)
+                        .toList(),
+                server.timeoutOrDefault());
+    }
+}

@@ -1,0 +1,150 @@
+package dev.sallyport.operator.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sallyport.protocol.CollectorApi;
+import dev.sallyport.protocol.PodLayout;
+import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
+import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPortBuilder;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Everything that should exist for one sandbox, in the order in which it is made. */
+public record SandboxObjects(
+        ServiceAccount account,
+        ConfigMap config,
+        NetworkPolicy networkPolicy,
+        List<PersistentVolumeClaim> claims,
+        Pod pod) {
+    private static final long GRACE_SECONDS = 15;
+    private static final int DNS_PORT = 53;
+
+    public static SandboxObjects of(Sandbox sandbox, PolicyBundle bundle, Installation installation) {
+        return new SandboxObjects(
+                account(sandbox),
+                config(sandbox, bundle, installation),
+                networkPolicy(sandbox, installation),
+                claims(sandbox),
+                pod(sandbox, bundle, installation));
+    }
+
+    /** The bundle that a sandbox's ConfigMap holds, unless someone has broken it. */
+    public static Optional<PolicyBundle> bundleIn(ConfigMap config) {
+        try {
+            return Optional.of(Json.read(
+                    config.getData().getOrDefault(PodLayout.POLICY_FILE, "").getBytes(UTF_8), PolicyBundle.class));
+        } catch (InvalidInputException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** It has no rights and no owner: deleted with a sandbox, it would void the kernel's token before the seal. */
+    private static ServiceAccount account(Sandbox sandbox) {
+        return new ServiceAccountBuilder()
+                .withNewMetadata()
+                .withNamespace(sandbox.namespace())
+                .withName(Names.SERVICE_ACCOUNT)
+                .addToLabels(Names.MANAGED_BY, Names.MANAGER)
+                .endMetadata()
+                .withAutomountServiceAccountToken(false)
+                .build();
+    }
+
+    private static ConfigMap config(Sandbox sandbox, PolicyBundle bundle, Installation installation) {
+        return new ConfigMapBuilder()
+                .withMetadata(
+                        Names.ownedBy(sandbox, Names.companion(sandbox.name())).build())
+                .addToData(PodLayout.KERNEL_FILE, Json.text(sandbox.kernelConfig()))
+                .addToData(PodLayout.POLICY_FILE, Json.text(bundle))
+                .addToData(PodLayout.COLLECTOR_CA_FILE, installation.collectorAuthority())
+                .build();
+    }
+
+    /** The second layer: nothing comes in, and only DNS and the collector can be reached. */
+    private static NetworkPolicy networkPolicy(Sandbox sandbox, Installation installation) {
+        return new NetworkPolicyBuilder()
+                .withMetadata(
+                        Names.ownedBy(sandbox, Names.companion(sandbox.name())).build())
+                .withNewSpec()
+                .withNewPodSelector()
+                .addToMatchLabels(Names.SANDBOX_LABEL, sandbox.name())
+                .endPodSelector()
+                .withPolicyTypes("Ingress", "Egress")
+                // To any address, since a node-local resolver is no pod that a selector could name.
+                .addNewEgress()
+                .withPorts(port("UDP", DNS_PORT), port("TCP", DNS_PORT))
+                .endEgress()
+                .addNewEgress()
+                .withPorts(port("TCP", CollectorApi.PORT))
+                .addNewTo()
+                .withNewNamespaceSelector()
+                .addToMatchLabels("kubernetes.io/metadata.name", installation.namespace())
+                .endNamespaceSelector()
+                .withNewPodSelector()
+                .addToMatchLabels("app.kubernetes.io/name", Installation.COLLECTOR)
+                .endPodSelector()
+                .endTo()
+                .endEgress()
+                .endSpec()
+                .build();
+    }
+
+    private static NetworkPolicyPort port(String protocol, int number) {
+        return new NetworkPolicyPortBuilder()
+                .withProtocol(protocol)
+                .withNewPort(number)
+                .build();
+    }
+
+    private static List<PersistentVolumeClaim> claims(Sandbox sandbox) {
+        return sandbox.spec().volumes().stream()
+                .flatMap(volume -> Stream.ofNullable(volume.storage())
+                        .map(size -> new PersistentVolumeClaimBuilder()
+                                .withMetadata(Names.ownedBy(sandbox, Names.claim(sandbox.name(), volume.name()))
+                                        .build())
+                                .withNewSpec()
+                                .withAccessModes("ReadWriteOnce")
+                                .withNewResources()
+                                .addToRequests("storage", new Quantity(size.text()))
+                                .endResources()
+                                .endSpec()
+                                .build()))
+                .toList();
+    }
+
+    private static Pod pod(Sandbox sandbox, PolicyBundle bundle, Installation installation) {
+        PodContainers containers = new PodContainers(sandbox.spec(), installation);
+        return new PodBuilder()
+                .withMetadata(Names.ownedBy(sandbox, sandbox.name())
+                        .addToAnnotations("kubectl.kubernetes.io/default-container", Names.AGENT)
+                        .addToAnnotations(Names.POLICY_ANNOTATION, bundle.digest())
+                        .build())
+                .withNewSpec()
+                .withRestartPolicy("Never")
+                .withTerminationGracePeriodSeconds(GRACE_SECONDS)
+                .withServiceAccountName(Names.SERVICE_ACCOUNT)
+                .withAutomountServiceAccountToken(false)
+                .withEnableServiceLinks(false)
+                .withSecurityContext(Identities.pod())
+                .withInitContainers(containers.beforeAgent())
+                .withContainers(containers.agent())
+                .withVolumes(PodVolumes.of(sandbox))
+                .endSpec()
+                .build();
+    }
+}
