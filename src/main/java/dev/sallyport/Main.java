@@ -1,0 +1,29 @@
+package dev.sallyport;
+
+import dev.sallyport.cli.Cli;
+import dev.sallyport.collector.CollectorSettings;
+import dev.sallyport.kernel.pod.PodKernel;
+import dev.sallyport.kernel.pod.Rehearsal;
+import io.quarkus.runtime.Quarkus;
+import java.util.Map;
+
+/** The entry point of every part. It branches before Quarkus boots, so the kernel and the CLI do not pay for that. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) throws Exception {
+        System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
+        switch (args.length == 1 ? args[0] : "") {
+            case "operator" -> boot(Map.of("sallyport.role", "operator"));
+            case "collector" -> boot(CollectorSettings.PROPERTIES);
+            case "kernel" -> System.exit(PodKernel.run());
+            case "rehearse-kernel" -> Rehearsal.run();
+            default -> System.exit(Cli.run(args));
+        }
+    }
+
+    private static void boot(Map<String, String> settings) {
+        settings.forEach(System::setProperty);
+        Quarkus.run();
+    }
+}

@@ -1,0 +1,138 @@
+package dev.sallyport.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sallyport.audit.AuditSource;
+import dev.sallyport.audit.CollectorClient;
+import dev.sallyport.audit.CollectorTrust;
+import dev.sallyport.protocol.CollectorApi;
+import dev.sallyport.text.InvalidInputException;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.LocalPortForward;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way to the collector from a kubeconfig: a port-forward, and inside it TLS from end to end. The API server's own
+ * proxy would not do, since it passes on neither a client certificate nor who the user is.
+ */
+final class ClusterConnection implements Closeable {
+    private static final String DISCOVERY_ROLE = "sallyport-discovery";
+    private static final String NAMESPACE_ANNOTATION = "sallyport.dev/namespace";
+    private static final String AUTHORITY_CONFIG_MAP = "sallyport-ca";
+    private static final String COLLECTOR_POD = "sallyport-collector-0";
+
+    private final Config config;
+    private final KubernetesClient kubernetes;
+    private @Nullable LocalPortForward forward;
+
+    ClusterConnection(@Nullable Path kubeconfig, @Nullable String context) throws InvalidInputException, IOException {
+        config = load(kubeconfig, context);
+        config.setRequestRetryBackoffLimit(1);
+        kubernetes = new KubernetesClientBuilder().withConfig(config).build();
+    }
+
+    private static Config load(@Nullable Path kubeconfig, @Nullable String context)
+            throws InvalidInputException, IOException {
+        if (kubeconfig != null) {
+            System.setProperty(
+                    Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toRealPath().toString());
+        }
+        Config loaded;
+        try {
+            loaded = Config.autoConfigure(context);
+        } catch (RuntimeException e) {
+            throw new InvalidInputException("kubeconfig", "cannot be read; check it with 'kubectl config view'");
+        }
+        // The library falls back to another context, or to a built-in address, where kubectl would stop.
+        String chosen = loaded.getCurrentContext() == null
+                ? null
+                : loaded.getCurrentContext().getName();
+        if (context != null && !context.equals(chosen)) {
+            throw new InvalidInputException("--context", "the kubeconfig has no context '" + context + "'");
+        }
+        if (chosen == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
+            throw new InvalidInputException(
+                    "there is no kubeconfig with a current context; set KUBECONFIG, or read a local run with --state");
+        }
+        return loaded;
+    }
+
+    String namespace() {
+        return requireNonNullElse(config.getNamespace(), "default");
+    }
+
+    AuditSource collector() throws IOException {
+        try {
+            ClusterRole discovery =
+                    kubernetes.rbac().clusterRoles().withName(DISCOVERY_ROLE).get();
+            String home = discovery == null
+                    ? null
+                    : discovery.getMetadata().getAnnotations().get(NAMESPACE_ANNOTATION);
+            ConfigMap authority = home == null
+                    ? null
+                    : kubernetes
+                            .configMaps()
+                            .inNamespace(home)
+                            .withName(AUTHORITY_CONFIG_MAP)
+                            .get();
+            if (authority == null) {
+                throw new IOException("Sallyport is not installed in the cluster at " + config.getMasterUrl());
+            }
+            var pod = kubernetes.pods().inNamespace(home).withName(COLLECTOR_POD);
+            if (!pod.isReady()) {
+                throw new IOException(
+                        "the collector is not ready; see: kubectl -n " + home + " describe pod " + COLLECTOR_POD);
+            }
+            forward = pod.portForward(CollectorApi.PORT, InetAddress.ofLiteral("127.0.0.1"), 0);
+            SSLContext tls = CollectorTrust.of(
+                    authority.getData().getOrDefault("ca.crt", "").getBytes(UTF_8), SSLUtils.keyManagers(config));
+            return new CollectorClient(URI.create("https://127.0.0.1:" + forward.getLocalPort()), tls, this::token);
+        } catch (KubernetesClientException e) {
+            throw new IOException(
+                    "cannot reach the collector through " + config.getMasterUrl() + ": "
+                            + (e.getStatus() != null ? e.getStatus().getMessage() : rootCause(e)),
+                    e);
+        } catch (GeneralSecurityException e) {
+            throw new IOException(
+                    "cannot use the kubeconfig's client certificate, or the collector's authority: " + e.getMessage(),
+                    e);
+        }
+    }
+
+    private Optional<String> token() {
+        return Stream.of(config.getOauthToken(), config.getAutoOAuthToken())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(String::strip);
+    }
+
+    private static Throwable rootCause(Throwable error) {
+        return error.getCause() == null ? error : rootCause(error.getCause());
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (kubernetes) {
+            if (forward != null) {
+                forward.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.sallyport.cli;
+
+import dev.sallyport.cli.files.Manifests;
+import dev.sallyport.text.InvalidInputException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The {@code -f} option. */
+final class FileOptions {
+    @Option(
+            names = {"-f", "--filename"},
+            required = true,
+            arity = "1..*",
+            paramLabel = "PATH",
+            description = "A YAML file, a folder of them, or - for standard input.")
+    private List<Path> paths = new ArrayList<>();
+
+    Manifests read() throws IOException, InvalidInputException {
+        return Manifests.read(paths);
+    }
+}

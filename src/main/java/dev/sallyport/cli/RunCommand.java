@@ -1,0 +1,116 @@
+package dev.sallyport.cli;
+
+import dev.sallyport.audit.AuditLog;
+import dev.sallyport.audit.AuditSource;
+import dev.sallyport.cli.files.Manifests;
+import dev.sallyport.cli.local.LocalPlan;
+import dev.sallyport.cli.local.LocalSandbox;
+import dev.sallyport.cli.local.StateFolder;
+import dev.sallyport.protocol.CallRecord;
+import dev.sallyport.text.InvalidInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code sallyport run}. */
+@Command(
+        name = "run",
+        description =
+                "Runs a sandbox's YAML on this machine, with no cluster and no fence, and prints its decisions. Exits with the agent's code.")
+final class RunCommand implements Callable<Integer> {
+    private static final int TERMINATED = 143;
+
+    record Endpoint(String url) {}
+
+    @CommandLine.Spec
+    private CommandLine.Model.CommandSpec spec;
+
+    @Mixin
+    private final FileOptions files = new FileOptions();
+
+    @Option(
+            names = "--state",
+            paramLabel = "DIR",
+            description = "Where the audit is kept. Default: a new temporary folder.")
+    private @Nullable Path state;
+
+    @Option(
+            names = "--volume",
+            paramLabel = "NAME=DIR",
+            description = "The folder that stands for a volume. Default: one in the state folder.")
+    private Map<String, Path> volumes = new LinkedHashMap<>();
+
+    @Option(
+            names = "--no-agent",
+            description = "Starts no agent: prints {\"url\": ...} and serves until it is stopped.")
+    private boolean noAgent;
+
+    @Override
+    public Integer call() throws IOException, InvalidInputException, InterruptedException {
+        Terminal terminal = new Terminal(spec.commandLine());
+        Manifests manifests = files.read();
+        manifests
+                .skipped()
+                .forEach(skipped -> terminal.note(skipped + " is skipped, since only a cluster has a use for it"));
+        LocalPlan plan = new LocalPlan(manifests, volumes);
+        if (!noAgent) {
+            plan.requireAgentCommand();
+        }
+        try (StateFolder folder = StateFolder.forRun(
+                state != null ? state : Files.createTempDirectory("sallyport-state-"), terminal::note)) {
+            long earlierCalls = folder.audit().endOfCalls();
+            int exitCode =
+                    run(new LocalSandbox(plan, folder, AuditLog.Limits.DEFAULT, terminal::note), folder, terminal);
+            CallTable table = CallTable.ofOneRun(terminal);
+            AuditSource.<CallRecord>readAll(
+                    after -> folder.audit().calls(null, null, Math.max(after, earlierCalls)), table::add);
+            table.finish("The agent made no calls.");
+            return exitCode;
+        }
+    }
+
+    private int run(LocalSandbox sandbox, StateFolder folder, Terminal terminal)
+            throws IOException, InterruptedException {
+        Thread onSignal = new Thread(() -> Runtime.getRuntime().halt(stop(sandbox, folder, terminal)));
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        try (sandbox) {
+            terminal.note(
+                    "There is no fence here: calls through the kernel are judged, but the agent and the servers can reach all that you can.");
+            terminal.note("The audit is kept in " + folder.path());
+            if (noAgent) {
+                terminal.json(new Endpoint(sandbox.url().toString()));
+                terminal.requireWritten();
+                Thread.sleep(Long.MAX_VALUE);
+            }
+            return sandbox.startAgent().waitFor();
+        } finally {
+            withdraw(onSignal);
+        }
+    }
+
+    private int stop(LocalSandbox sandbox, StateFolder folder, Terminal terminal) {
+        try (folder) {
+            sandbox.close();
+            return noAgent ? 0 : TERMINATED;
+        } catch (IOException e) {
+            terminal.note(String.valueOf(e.getMessage()));
+            return Cli.FAILED;
+        }
+    }
+
+    private static void withdraw(Thread hook) throws InterruptedException {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException alreadyStopping) {
+            Thread.sleep(Long.MAX_VALUE);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.sallyport.cli.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Turns YAML into JSON trees. It reads YAML 1.1, as kubectl does, and refuses a key that is given twice. */
+final class YamlReader {
+    static final int MAX_BYTES = 4 * 1024 * 1024;
+    static final int MAX_DEPTH = 50;
+    /** Counted with aliases expanded, which is what bounds a file that multiplies itself. */
+    static final int MAX_VALUES = 200_000;
+
+    private static final class Scalars extends SafeConstructor {
+        Scalars() {
+            super(new LoaderOptions());
+        }
+
+        Object value(ScalarNode node) {
+            return constructObject(node);
+        }
+    }
+
+    private final String file;
+    private final Scalars scalars = new Scalars();
+    private int values;
+
+    private YamlReader(String file) {
+        this.file = file;
+    }
+
+    /** Empty documents are left out. */
+    static List<YamlDocument> read(String file, InputStream source) throws IOException, InvalidInputException {
+        byte[] bytes = source.readNBytes(MAX_BYTES + 1);
+        if (bytes.length > MAX_BYTES) {
+            throw new InvalidInputException(file, "is larger than " + MAX_BYTES + " bytes; split it");
+        }
+        try {
+            return new YamlReader(file).documents(bytes);
+        } catch (MarkedYAMLException e) {
+            // Without the library's excerpt of the line, which could be a Secret's.
+            throw new InvalidInputException(
+                    file + ":" + (e.getProblemMark().getLine() + 1), "not valid YAML: " + e.getProblem());
+        } catch (YAMLException e) {
+            throw new InvalidInputException(
+                    file,
+                    e.getCause() instanceof IOException
+                            ? "is not UTF-8 text; save it as UTF-8"
+                            : "not valid YAML: " + e.getMessage());
+        }
+    }
+
+    private List<YamlDocument> documents(byte[] bytes) throws InvalidInputException {
+        LoaderOptions options = new LoaderOptions();
+        options.setMergeOnCompose(true);
+        options.setCodePointLimit(MAX_BYTES);
+        options.setNestingDepthLimit(MAX_DEPTH);
+        options.setMaxAliasesForCollections(1000);
+        List<YamlDocument> documents = new ArrayList<>();
+        for (Node root : new Yaml(options).composeAll(new UnicodeReader(new ByteArrayInputStream(bytes)))) {
+            Map<String, Integer> lines = new HashMap<>();
+            JsonNode tree = convert(root, "", 0, lines);
+            if (!tree.isNull()) {
+                documents.add(new YamlDocument(file, tree, lines));
+            }
+        }
+        return documents;
+    }
+
+    private JsonNode convert(Node node, String field, int depth, Map<String, Integer> lines)
+            throws InvalidInputException {
+        if (++values > MAX_VALUES || depth > MAX_DEPTH) {
+            throw refuse(
+                    node,
+                    "with its aliases expanded, the file has more than " + MAX_VALUES + " values or " + MAX_DEPTH
+                            + " levels");
+        }
+        lines.putIfAbsent(field, line(node));
+        if (node instanceof MappingNode mapping) {
+            ObjectNode object = Json.object();
+            for (NodeTuple member : mapping.getValue()) {
+                if (!(member.getKeyNode() instanceof ScalarNode key)) {
+                    throw refuse(member.getKeyNode(), "a key must be text");
+                }
+                String inner = field.isEmpty() ? key.getValue() : field + "." + key.getValue();
+                if (object.has(key.getValue())) {
+                    throw refuse(key, inner + ": is given twice; keep one, or put --- between two resources");
+                }
+                lines.put(inner, line(key));
+                object.set(key.getValue(), convert(member.getValueNode(), inner, depth + 1, lines));
+            }
+            return object;
+        }
+        if (node instanceof SequenceNode sequence) {
+            ArrayNode array = Json.array();
+            for (Node item : sequence.getValue()) {
+                array.add(convert(item, field + "[" + array.size() + "]", depth + 1, lines));
+            }
+            return array;
+        }
+        return scalar((ScalarNode) node);
+    }
+
+    private JsonNode scalar(ScalarNode node) throws InvalidInputException {
+        if (node.getTag().equals(Tag.NULL)) {
+            return NullNode.getInstance();
+        }
+        if (Set.of(Tag.STR, Tag.TIMESTAMP).contains(node.getTag())) {
+            return TextNode.valueOf(node.getValue());
+        }
+        try {
+            return Json.tree(scalars.value(node));
+        } catch (NumberFormatException e) {
+            throw refuse(node, "is not a number that JSON can hold; put it in quotes");
+        }
+    }
+
+    private InvalidInputException refuse(Node node, String message) {
+        return new InvalidInputException(file + ":" + line(node), message);
+    }
+
+    private static int line(Node node) {
+        return node.getStartMark().getLine() + 1;
+    }
+}

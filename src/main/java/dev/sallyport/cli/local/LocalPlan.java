@@ -1,0 +1,120 @@
+package dev.sallyport.cli.local;
+
+import dev.sallyport.cli.files.DataObject;
+import dev.sallyport.cli.files.Manifests;
+import dev.sallyport.cli.files.YamlDocument;
+import dev.sallyport.operator.model.Binding;
+import dev.sallyport.operator.model.Reason;
+import dev.sallyport.operator.model.Sandbox;
+import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.spec.CredentialSpec;
+import dev.sallyport.spec.Reference;
+import dev.sallyport.spec.VolumeSpec;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Problems;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** A sandbox from files, with all that it refers to found. Making one starts nothing and writes nothing. */
+public final class LocalPlan {
+    final Sandbox sandbox;
+    final PolicyBundle bundle;
+    final Map<String, byte[]> credentials = new HashMap<>();
+    final Map<String, Path> givenFolders = new HashMap<>();
+    final Map<String, DataObject> configMaps = new HashMap<>();
+
+    private final YamlDocument document;
+
+    /** {@code volumes} are the folders that the user gave, by volume name. */
+    public LocalPlan(Manifests manifests, Map<String, Path> volumes) throws InvalidInputException, IOException {
+        if (manifests.sandboxes().size() != 1) {
+            throw new InvalidInputException(
+                    "the files hold " + manifests.sandboxes().size() + " AgentSandboxes; give exactly one");
+        }
+        document = manifests.sandboxes().getFirst().document();
+        sandbox = Sandbox.accept(manifests.sandboxes().getFirst().resource());
+        Binding binding = Binding.of(sandbox.spec(), manifests);
+        if (!(binding instanceof Binding.Resolved resolved)) {
+            throw document.refuse(
+                    binding.finding().reason() == Reason.MISSING_PROFILE ? "spec.servers" : "spec.policyRefs",
+                    binding.finding().message());
+        }
+        bundle = resolved.bundle();
+        findGivenFolders(volumes);
+        Problems problems = new Problems();
+        Problems.each(
+                "spec.credentials",
+                sandbox.spec().credentials(),
+                (at, credential) -> findCredential(at, credential, manifests, problems));
+        Problems.each(
+                "spec.volumes", sandbox.spec().volumes(), (at, volume) -> findSource(at, volume, manifests, problems));
+        try {
+            problems.throwIfAny();
+        } catch (InvalidInputException e) {
+            throw document.located(e);
+        }
+    }
+
+    public void requireAgentCommand() throws InvalidInputException {
+        if (sandbox.spec().agent().command().isEmpty()) {
+            throw document.refuse(
+                    "spec.agent.command",
+                    "is needed, since a local run has no image to take it from; add it, or use --no-agent");
+        }
+    }
+
+    private void findGivenFolders(Map<String, Path> volumes) throws InvalidInputException, IOException {
+        for (Map.Entry<String, Path> given : volumes.entrySet()) {
+            if (sandbox.spec().volume(given.getKey()).isEmpty()) {
+                throw new InvalidInputException(
+                        "--volume",
+                        "the sandbox has no volume '" + given.getKey() + "'; its volumes are "
+                                + sandbox.spec().volumes().stream()
+                                        .map(VolumeSpec::name)
+                                        .toList());
+            }
+            if (given.getValue().toString().isEmpty() || !Files.isDirectory(given.getValue())) {
+                throw new InvalidInputException(
+                        "--volume", "'" + given.getValue() + "' is not a folder; create it first");
+            }
+            givenFolders.put(given.getKey(), given.getValue().toRealPath());
+        }
+    }
+
+    private void findCredential(String at, CredentialSpec credential, Manifests manifests, Problems problems) {
+        CredentialSpec.SecretKey wanted = credential.secretKeyRef();
+        manifests
+                .secret(wanted.name())
+                .flatMap(secret -> Optional.ofNullable(secret.values().get(wanted.key())))
+                .ifPresentOrElse(
+                        value -> credentials.put(credential.name(), value),
+                        () -> problems.add(
+                                at + ".secretKeyRef",
+                                "the files hold no Secret '" + wanted.name() + "' with key '" + wanted.key()
+                                        + "'; add it with -f"));
+    }
+
+    private void findSource(String at, VolumeSpec volume, Manifests manifests, Problems problems) {
+        if (givenFolders.containsKey(volume.name())) {
+            return;
+        }
+        String fix = "give a folder with --volume " + volume.name() + "=DIR";
+        Reference configMap = volume.configMap();
+        if (volume.claimName() != null) {
+            problems.add(at + ".claimName", "a local run has no claims; " + fix);
+        } else if (configMap != null) {
+            manifests
+                    .configMap(configMap.name())
+                    .ifPresentOrElse(
+                            found -> configMaps.put(volume.name(), found),
+                            () -> problems.add(
+                                    at + ".configMap",
+                                    "the files hold no ConfigMap '" + configMap.name() + "'; add it with -f, or "
+                                            + fix));
+        }
+    }
+}

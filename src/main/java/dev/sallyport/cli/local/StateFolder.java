@@ -1,0 +1,118 @@
+package dev.sallyport.cli.local;
+
+import dev.sallyport.audit.AuditReceiver;
+import dev.sallyport.audit.LeftoverSpools;
+import dev.sallyport.collector.store.AuditDatabase;
+import dev.sallyport.collector.store.AuditReader;
+import dev.sallyport.collector.store.Sender;
+import dev.sallyport.protocol.StreamSummary;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The folder in which local runs keep their audit. It stands in for the collector, and one run at a time holds it. */
+public final class StateFolder implements Closeable {
+    private static final String DATABASE = "audit.db";
+    private static final String SENDER = "local";
+    /** A reader holds the lock for a moment, so a run tries for this long before it gives up. */
+    private static final Duration LOCK_WAIT = Duration.ofSeconds(3);
+
+    private final Path folder;
+    private final FileChannel lockFile;
+    private final AuditDatabase database;
+
+    private StateFolder(Path folder) throws IOException {
+        this.folder = folder.toRealPath();
+        this.database = new AuditDatabase(this.folder.resolve(DATABASE));
+        this.lockFile = FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    }
+
+    public static StateFolder forRun(Path folder, Consumer<String> log) throws IOException, InterruptedException {
+        StateFolder state = new StateFolder(Files.createDirectories(folder));
+        for (Instant end = Instant.now().plus(LOCK_WAIT); state.tryLock().isEmpty(); Thread.sleep(100)) {
+            if (Instant.now().isAfter(end)) {
+                state.close();
+                throw new IOException("another run is using " + folder + "; stop it, or give another --state");
+            }
+        }
+        state.recover(log);
+        return state;
+    }
+
+    public static StateFolder forReading(Path folder, Consumer<String> log) throws IOException, InterruptedException {
+        if (!Files.isRegularFile(folder.resolve(DATABASE))) {
+            throw new IOException(folder + " holds no audit; give the folder that 'sallyport run --state' was given");
+        }
+        StateFolder state = new StateFolder(folder);
+        Optional<FileLock> idle = state.tryLock();
+        if (idle.isPresent()) {
+            state.recover(log);
+            idle.get().release();
+        }
+        return state;
+    }
+
+    private Optional<FileLock> tryLock() throws IOException {
+        try {
+            return Optional.ofNullable(lockFile.tryLock());
+        } catch (OverlappingFileLockException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** No run holds the folder, so what a killed one left in its spool is stored, and its stream is marked as cut. */
+    private void recover(Consumer<String> log) throws IOException, InterruptedException {
+        Path spools = Files.createDirectories(folder.resolve("spool"));
+        try (Stream<Path> found = Files.find(
+                spools,
+                2,
+                (path, attributes) -> attributes.isDirectory() && path.getNameCount() == spools.getNameCount() + 2)) {
+            for (Path spool : found.toList()) {
+                Path names = spools.relativize(spool);
+                new LeftoverSpools(spool, log)
+                        .shipTo(receiver(
+                                names.getName(0).toString(), names.getName(1).toString()));
+            }
+        }
+        for (StreamSummary stream : database.reader().openStreams()) {
+            database.writer().markCut(stream.id());
+        }
+    }
+
+    public AuditReader audit() {
+        return database.reader();
+    }
+
+    public Path path() {
+        return folder;
+    }
+
+    AuditReceiver receiver(String namespace, String sandbox) {
+        return lines -> database.writer().ingest(new Sender(namespace, sandbox, SENDER), lines);
+    }
+
+    Path spool(String namespace, String sandbox) {
+        return folder.resolve("spool").resolve(namespace).resolve(sandbox);
+    }
+
+    Path volume(String name) {
+        return folder.resolve("volumes").resolve(name);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (lockFile) {
+            database.close();
+        }
+    }
+}
