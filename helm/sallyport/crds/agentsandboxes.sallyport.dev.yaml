@@ -1,0 +1,521 @@
+# Generated from dev.sallyport.resource by `bin/test update`. Do not edit.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: agentsandboxes.sallyport.dev
+spec:
+  group: sallyport.dev
+  names:
+    kind: AgentSandbox
+    categories:
+    - sallyport
+    plural: agentsandboxes
+    shortNames:
+    - asb
+    singular: agentsandbox
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+      name: Ready
+      priority: 0
+      type: string
+    - jsonPath: .status.phase
+      name: Phase
+      priority: 0
+      type: string
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: Reason
+      priority: 0
+      type: string
+    - jsonPath: .status.readyServers
+      name: Servers
+      priority: 0
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              agent:
+                description: "The untrusted program. It gets no network, no token and no Secret."
+                properties:
+                  args:
+                    description: "Arguments. $(NAME) stands for an environment variable, as in a pod."
+                    items:
+                      type: string
+                      maxLength: 65536
+                    maxItems: 256
+                    type: array
+                  command:
+                    description: Replaces the image's entry point. 'sallyport run' needs it.
+                    items:
+                      type: string
+                      maxLength: 65536
+                    maxItems: 64
+                    type: array
+                  env:
+                    description: "Environment variables: plain values only."
+                    items:
+                      properties:
+                        name:
+                          description: "Letters, digits and '_'. Names that start with SALLYPORT_ are reserved."
+                          pattern: "^[A-Za-z_][A-Za-z0-9_]{0,127}$"
+                          type: string
+                        value:
+                          description: "The value, as text. Default: empty."
+                          type: string
+                          maxLength: 65536
+                      required:
+                      - name
+                      type: object
+                    maxItems: 128
+                    type: array
+                  image:
+                    description: The agent's image.
+                    pattern: "^[^\\s]{1,512}$"
+                    type: string
+                  resources:
+                    description: "CPU, memory and disk."
+                    properties:
+                      limits:
+                        description: The most that the container may use.
+                        properties:
+                          cpu:
+                            description: "Cores, such as 2 or 500m."
+                            x-kubernetes-int-or-string: true
+                            pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                            anyOf:
+                            - type: integer
+                            - type: string
+                          ephemeral-storage:
+                            description: "Local disk, such as 2Gi."
+                            x-kubernetes-int-or-string: true
+                            pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                            anyOf:
+                            - type: integer
+                            - type: string
+                          memory:
+                            description: "Bytes, such as 512Mi."
+                            x-kubernetes-int-or-string: true
+                            pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                            anyOf:
+                            - type: integer
+                            - type: string
+                        type: object
+                      requests:
+                        description: What the scheduler sets aside.
+                        properties:
+                          cpu:
+                            description: "Cores, such as 2 or 500m."
+                            x-kubernetes-int-or-string: true
+                            pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                            anyOf:
+                            - type: integer
+                            - type: string
+                          ephemeral-storage:
+                            description: "Local disk, such as 2Gi."
+                            x-kubernetes-int-or-string: true
+                            pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                            anyOf:
+                            - type: integer
+                            - type: string
+                          memory:
+                            description: "Bytes, such as 512Mi."
+                            x-kubernetes-int-or-string: true
+                            pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                            anyOf:
+                            - type: integer
+                            - type: string
+                        type: object
+                    type: object
+                required:
+                - image
+                type: object
+              audit:
+                description: How the audit is kept.
+                properties:
+                  durability:
+                    description: "Where a call's decision must be stored before the call runs. Collector (the default): in the central store. Spool: on the pod's disk, from where it is shipped."
+                    enum:
+                    - Collector
+                    - Spool
+                    type: string
+                type: object
+              circuitBreaker:
+                description: Stops an agent that repeats itself.
+                properties:
+                  maxCalls:
+                    description: "How many calls of any kind may pass within the window. Default: no limit."
+                    maximum: 100000.0
+                    minimum: 1.0
+                    type: integer
+                  maxIdenticalCalls:
+                    description: "How many identical calls may pass within the window. Default: 20."
+                    maximum: 1000000.0
+                    minimum: 1.0
+                    type: integer
+                  windowSeconds:
+                    description: "The window's length. Default: 60."
+                    maximum: 3600.0
+                    minimum: 1.0
+                    type: integer
+                type: object
+              credentials:
+                description: The only place that names Secrets. They are mounted in the kernel alone.
+                items:
+                  properties:
+                    name:
+                      description: "The name that servers use: up to 32 lower-case letters, digits and '-'."
+                      pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                      type: string
+                    secretKeyRef:
+                      description: Where the value is.
+                      properties:
+                        key:
+                          description: The key within it.
+                          pattern: "^[-._a-zA-Z0-9]{1,253}$"
+                          type: string
+                        name:
+                          description: The Secret's name.
+                          pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                          type: string
+                      required:
+                      - key
+                      - name
+                      type: object
+                  required:
+                  - name
+                  - secretKeyRef
+                  type: object
+                maxItems: 16
+                type: array
+              policyRefs:
+                description: "The ToolPolicies of this namespace whose rules are pooled. With none, every call is denied."
+                items:
+                  properties:
+                    name:
+                      description: "The object's name: lower-case letters, digits, '-' and '.'."
+                      pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 16
+                type: array
+              servers:
+                description: The MCP servers that the agent can call through the kernel.
+                items:
+                  properties:
+                    container:
+                      description: The server's own container. It speaks MCP on standard input and output.
+                      properties:
+                        acknowledgeAgentWritableVolume:
+                          description: "Accepts that this server holds a credential and mounts a volume that the agent can write, where the agent could plant a file that makes the server give the credential away."
+                          type: boolean
+                        args:
+                          description: "Arguments. $(NAME) stands for one of env, as in a pod."
+                          items:
+                            type: string
+                            maxLength: 65536
+                          maxItems: 256
+                          type: array
+                        command:
+                          description: The program to run. The image's own entry point is not used.
+                          items:
+                            type: string
+                            maxLength: 65536
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                        credentials:
+                          description: The credentials that the kernel hands to this server.
+                          items:
+                            properties:
+                              env:
+                                description: "Delivers it in this environment variable, when the server starts."
+                                pattern: "^[A-Za-z_][A-Za-z0-9_]{0,127}$"
+                                type: string
+                              file:
+                                description: "Delivers it as a read-only file at this absolute path, which follows changes to the Secret."
+                                maxLength: 512
+                                type: string
+                              name:
+                                description: One of spec.credentials.
+                                pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          maxItems: 16
+                          type: array
+                        env:
+                          description: "Environment variables: plain values only."
+                          items:
+                            properties:
+                              name:
+                                description: "Letters, digits and '_'. Names that start with SALLYPORT_ are reserved."
+                                pattern: "^[A-Za-z_][A-Za-z0-9_]{0,127}$"
+                                type: string
+                              value:
+                                description: "The value, as text. Default: empty."
+                                type: string
+                                maxLength: 65536
+                            required:
+                            - name
+                            type: object
+                          maxItems: 128
+                          type: array
+                        image:
+                          description: The server's image.
+                          pattern: "^[^\\s]{1,512}$"
+                          type: string
+                        resources:
+                          description: "CPU, memory and disk."
+                          properties:
+                            limits:
+                              description: The most that the container may use.
+                              properties:
+                                cpu:
+                                  description: "Cores, such as 2 or 500m."
+                                  x-kubernetes-int-or-string: true
+                                  pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                ephemeral-storage:
+                                  description: "Local disk, such as 2Gi."
+                                  x-kubernetes-int-or-string: true
+                                  pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                memory:
+                                  description: "Bytes, such as 512Mi."
+                                  x-kubernetes-int-or-string: true
+                                  pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                              type: object
+                            requests:
+                              description: What the scheduler sets aside.
+                              properties:
+                                cpu:
+                                  description: "Cores, such as 2 or 500m."
+                                  x-kubernetes-int-or-string: true
+                                  pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                ephemeral-storage:
+                                  description: "Local disk, such as 2Gi."
+                                  x-kubernetes-int-or-string: true
+                                  pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                memory:
+                                  description: "Bytes, such as 512Mi."
+                                  x-kubernetes-int-or-string: true
+                                  pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                              type: object
+                          type: object
+                        volumeMounts:
+                          description: The volumes that this server has. Relative paths in calls start at the first.
+                          items:
+                            properties:
+                              name:
+                                description: One of spec.volumes.
+                                pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                                type: string
+                              readOnly:
+                                description: "Mounts it read-only. Default: false."
+                                type: boolean
+                            required:
+                            - name
+                            type: object
+                          maxItems: 16
+                          type: array
+                      required:
+                      - command
+                      - image
+                      type: object
+                    name:
+                      description: "The name that rules and the audit use: up to 32 lower-case letters, digits and '-'."
+                      pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                      type: string
+                    profileRef:
+                      description: "What the tools' arguments mean: a built-in profile, or a ToolProfile of this namespace."
+                      properties:
+                        name:
+                          description: "The object's name: lower-case letters, digits, '-' and '.'."
+                          pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    timeoutSeconds:
+                      description: "How long the kernel waits for a call's result. Default: 600."
+                      maximum: 86400.0
+                      minimum: 1.0
+                      type: integer
+                    toolPrefix:
+                      description: "Put before each tool's name: up to 34 letters, digits, '_' and '-'. May be empty. Default: NAME__."
+                      pattern: "^[-_A-Za-z0-9]{0,34}$"
+                      type: string
+                  required:
+                  - container
+                  - name
+                  - profileRef
+                  type: object
+                maxItems: 16
+                type: array
+              task:
+                description: What the agent is asked to do. It reaches the agent as SALLYPORT_TASK.
+                maxLength: 16384
+                type: string
+              volumes:
+                description: "Folders. Each has one path, the same in every container that mounts it."
+                items:
+                  properties:
+                    agentAccess:
+                      description: "What the agent can do here directly, where no rule applies. Default: None."
+                      enum:
+                      - None
+                      - ReadOnly
+                      - ReadWrite
+                      type: string
+                    claimName:
+                      description: "Source: an existing PersistentVolumeClaim."
+                      pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                      type: string
+                    configMap:
+                      description: "Source: a ConfigMap, read-only, with a file for each key."
+                      properties:
+                        name:
+                          description: "The object's name: lower-case letters, digits, '-' and '.'."
+                          pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    mountPath:
+                      description: An absolute path outside the system's folders and outside every other volume.
+                      maxLength: 512
+                      type: string
+                    name:
+                      description: "Up to 32 lower-case letters, digits and '-'."
+                      pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                      type: string
+                    storage:
+                      description: "Source: a new PersistentVolumeClaim of this size, such as 5Gi, deleted with the sandbox."
+                      x-kubernetes-int-or-string: true
+                      pattern: "^[0-9]+(\\.[0-9]+)?(m|k|[MGTPE]|[KMGTPE]i)?$"
+                      anyOf:
+                      - type: integer
+                      - type: string
+                  required:
+                  - mountPath
+                  - name
+                  type: object
+                maxItems: 16
+                type: array
+            required:
+            - agent
+            type: object
+            description: "The agent, its tool servers and its policies. Only policyRefs can change once it is applied."
+            x-kubernetes-validations:
+            - rule: self.?agent == oldSelf.?agent
+              message: agent cannot change; delete the sandbox and apply it again
+            - rule: self.?audit == oldSelf.?audit
+              message: audit cannot change; delete the sandbox and apply it again
+            - rule: self.?circuitBreaker == oldSelf.?circuitBreaker
+              message: circuitBreaker cannot change; delete the sandbox and apply it again
+            - rule: self.?credentials == oldSelf.?credentials
+              message: credentials cannot change; delete the sandbox and apply it again
+            - rule: self.?servers == oldSelf.?servers
+              message: servers cannot change; delete the sandbox and apply it again
+            - rule: self.?task == oldSelf.?task
+              message: task cannot change; delete the sandbox and apply it again
+            - rule: self.?volumes == oldSelf.?volumes
+              message: volumes cannot change; delete the sandbox and apply it again
+          status:
+            properties:
+              conditions:
+                description: "Accepted: the spec is valid. ResolvedRefs: its policies and profiles exist and are valid. Ready: the agent runs and every server answers."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      type: string
+                    message:
+                      description: "Why, for people, and what to do about it."
+                      type: string
+                    observedGeneration:
+                      description: The metadata.generation that it describes.
+                      type: integer
+                    reason:
+                      description: "Why, in one word that programs can rely on."
+                      type: string
+                    status:
+                      description: True or False.
+                      type: string
+                    type:
+                      description: What the condition is about.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - observedGeneration
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+              phase:
+                description: "Pending until the agent starts, then Running, and at last Succeeded or Failed."
+                enum:
+                - Failed
+                - Pending
+                - Running
+                - Succeeded
+                type: string
+              podUid:
+                description: "The sandbox's pod, which has the sandbox's name. The collector takes its audit from this pod alone."
+                type: string
+              policyDigest:
+                description: The digest of the policies and profiles last handed to the kernel. Each audited call has the one that judged it.
+                type: string
+              readyServers:
+                description: "How many servers answer, out of how many."
+                type: string
+            type: object
+            description: What the operator has found.
+        type: object
+        description: "An AI agent in a pod with one way out: a kernel that judges and audits every tool call."
+        required:
+        - spec
+        x-kubernetes-validations:
+        - rule: size(self.metadata.name) <= 63
+          message: metadata.name may have at most 63 characters
+    served: true
+    storage: true
+    subresources:
+      status: {}

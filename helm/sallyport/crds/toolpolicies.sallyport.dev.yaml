@@ -1,0 +1,241 @@
+# Generated from dev.sallyport.resource by `bin/test update`. Do not edit.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: toolpolicies.sallyport.dev
+spec:
+  group: sallyport.dev
+  names:
+    kind: ToolPolicy
+    categories:
+    - sallyport
+    plural: toolpolicies
+    singular: toolpolicy
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".status.conditions[?(@.type==\"Accepted\")].status"
+      name: Accepted
+      priority: 0
+      type: string
+    - jsonPath: ".status.conditions[?(@.type==\"Accepted\")].message"
+      name: Message
+      priority: 0
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              protectedPaths:
+                description: "Files and folders that no call may touch, whatever the rules say."
+                items:
+                  type: string
+                  maxLength: 65536
+                maxItems: 256
+                type: array
+                nullable: true
+              rules:
+                description: "The rules. Their order never matters: the strictest match wins."
+                items:
+                  properties:
+                    decision:
+                      description: "Allow, Deny, or Escalate to a person."
+                      enum:
+                      - Allow
+                      - Deny
+                      - Escalate
+                      type: string
+                      nullable: true
+                    match:
+                      description: The rule applies where every key given here holds. At least one key is needed.
+                      properties:
+                        profiles:
+                          description: Profile names.
+                          items:
+                            type: string
+                            maxLength: 65536
+                          maxItems: 256
+                          minItems: 1
+                          type: array
+                          nullable: true
+                        roles:
+                          description: The roles that the profile gives an argument.
+                          items:
+                            enum:
+                            - delete-path
+                            - read-path
+                            - write-path
+                            type: string
+                          maxItems: 16
+                          minItems: 1
+                          type: array
+                          nullable: true
+                        servers:
+                          description: "Server names, as in the sandbox."
+                          items:
+                            type: string
+                            maxLength: 65536
+                          maxItems: 256
+                          minItems: 1
+                          type: array
+                          nullable: true
+                        tools:
+                          description: "Tool names as the server gives them, without the prefix."
+                          items:
+                            type: string
+                            maxLength: 65536
+                          maxItems: 256
+                          minItems: 1
+                          type: array
+                          nullable: true
+                        within:
+                          description: Absolute folders. Holds for a path that is one of them or lies below one.
+                          items:
+                            type: string
+                            maxLength: 65536
+                          maxItems: 256
+                          minItems: 1
+                          type: array
+                          nullable: true
+                      type: object
+                      nullable: true
+                      x-kubernetes-preserve-unknown-fields: true
+                    name:
+                      description: "Shown in the audit: up to 128 letters, digits, '-', '_' and '.'."
+                      pattern: "^[A-Za-z0-9][-_.A-Za-z0-9]{0,127}$"
+                      type: string
+                      nullable: true
+                    reason:
+                      description: Told to the agent when this rule stops a call.
+                      maxLength: 1024
+                      type: string
+                      nullable: true
+                    unless:
+                      description: "Exceptions: the rule does not apply where any of these holds."
+                      items:
+                        properties:
+                          profiles:
+                            description: Profile names.
+                            items:
+                              type: string
+                              maxLength: 65536
+                            maxItems: 256
+                            minItems: 1
+                            type: array
+                            nullable: true
+                          roles:
+                            description: The roles that the profile gives an argument.
+                            items:
+                              enum:
+                              - delete-path
+                              - read-path
+                              - write-path
+                              type: string
+                            maxItems: 16
+                            minItems: 1
+                            type: array
+                            nullable: true
+                          servers:
+                            description: "Server names, as in the sandbox."
+                            items:
+                              type: string
+                              maxLength: 65536
+                            maxItems: 256
+                            minItems: 1
+                            type: array
+                            nullable: true
+                          tools:
+                            description: "Tool names as the server gives them, without the prefix."
+                            items:
+                              type: string
+                              maxLength: 65536
+                            maxItems: 256
+                            minItems: 1
+                            type: array
+                            nullable: true
+                          within:
+                            description: Absolute folders. Holds for a path that is one of them or lies below one.
+                            items:
+                              type: string
+                              maxLength: 65536
+                            maxItems: 256
+                            minItems: 1
+                            type: array
+                            nullable: true
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      maxItems: 64
+                      type: array
+                      nullable: true
+                  required:
+                  - decision
+                  - match
+                  - name
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                maxItems: 2000
+                type: array
+                nullable: true
+              unmatched:
+                description: "The decision where no rule matches. Default: Deny."
+                enum:
+                - Deny
+                - Escalate
+                type: string
+                nullable: true
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+            description: "An unknown or empty field is kept, and makes the whole spec invalid: see the Accepted condition."
+          status:
+            properties:
+              conditions:
+                description: "Accepted says whether the spec can be used, and if not, what to change."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      type: string
+                    message:
+                      description: "Why, for people, and what to do about it."
+                      type: string
+                    observedGeneration:
+                      description: The metadata.generation that it describes.
+                      type: integer
+                    reason:
+                      description: "Why, in one word that programs can rely on."
+                      type: string
+                    status:
+                      description: True or False.
+                      type: string
+                    type:
+                      description: What the condition is about.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - observedGeneration
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            type: object
+            description: What the operator has found.
+        type: object
+        description: "Rules that allow, deny or escalate the tool calls of the sandboxes that refer to it."
+        required:
+        - spec
+    served: true
+    storage: true
+    subresources:
+      status: {}

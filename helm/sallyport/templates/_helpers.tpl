@@ -1,0 +1,38 @@
+{{/* Names are fixed, since a cluster has one installation, and the CLI finds it by them. */}}
+
+{{- define "sallyport.image" -}}
+{{ required "image.repository is required: build deploy/image/Dockerfile, and name the image with --set image.repository=NAME" .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- end }}
+
+{{- define "sallyport.labels" -}}
+app.kubernetes.io/part-of: sallyport
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+{{- end }}
+
+{{- define "sallyport.podSecurity" -}}
+runAsNonRoot: true
+runAsUser: 1000
+runAsGroup: 1000
+fsGroup: 1000
+fsGroupChangePolicy: OnRootMismatch
+seccompProfile: {type: RuntimeDefault}
+{{- end }}
+
+{{- define "sallyport.containerSecurity" -}}
+allowPrivilegeEscalation: false
+readOnlyRootFilesystem: true
+capabilities: {drop: [ALL]}
+{{- end }}
+
+{{- define "sallyport.probes" -}}
+startupProbe:
+  httpGet: {path: /q/health/ready, port: {{ lower . }}, scheme: {{ . }}}
+  periodSeconds: 1
+  timeoutSeconds: 5
+  failureThreshold: 180
+livenessProbe:
+  httpGet: {path: /q/health/live, port: {{ lower . }}, scheme: {{ . }}}
+  timeoutSeconds: 5
+  failureThreshold: 6
+{{- end }}

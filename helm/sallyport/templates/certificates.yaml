@@ -1,0 +1,29 @@
+{{- /* Made once and then kept, since running kernels trust this authority. Its key is thrown away, so it signs nothing else. */}}
+{{- $tls := (lookup "v1" "Secret" .Release.Namespace "sallyport-collector-tls").data }}
+{{- if not $tls }}
+{{- $days := 3650 }}
+{{- $authority := genCA "sallyport-ca" $days }}
+{{- $host := printf "sallyport-collector.%s.svc" .Release.Namespace }}
+{{- /* The CLI comes through a port-forward, and so calls the collector 127.0.0.1. */}}
+{{- $certificate := genSignedCert "sallyport-collector" (list "127.0.0.1") (list $host) $days $authority }}
+{{- $tls = dict "ca.crt" (b64enc $authority.Cert) "tls.crt" (b64enc $certificate.Cert) "tls.key" (b64enc $certificate.Key) }}
+{{- end }}
+apiVersion: v1
+kind: Secret
+metadata:
+  name: sallyport-collector-tls
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+  annotations:
+    helm.sh/resource-policy: keep
+type: kubernetes.io/tls
+data: {{- toYaml $tls | nindent 2 }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: sallyport-ca
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+data:
+  ca.crt: {{ required "Secret sallyport-collector-tls needs the key ca.crt" (get $tls "ca.crt") | b64dec | quote }}

@@ -1,0 +1,51 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: sallyport-operator
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+spec:
+  replicas: 1
+  # There is no leader election, so two must never run at once.
+  strategy: {type: Recreate}
+  selector:
+    matchLabels: {app.kubernetes.io/name: sallyport-operator}
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: sallyport-operator
+        {{- include "sallyport.labels" . | nindent 8 }}
+    spec:
+      serviceAccountName: sallyport-operator
+      enableServiceLinks: false
+      imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
+      securityContext: {{- include "sallyport.podSecurity" . | nindent 8 }}
+      containers:
+        - name: operator
+          image: {{ include "sallyport.image" . | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args: [operator]
+          env:
+            - {name: SALLYPORT_NAMESPACE, value: {{ .Release.Namespace | quote }}}
+            - {name: SALLYPORT_IMAGE, value: {{ include "sallyport.image" . | quote }}}
+            - {name: SALLYPORT_IMAGE_PULL_POLICY, value: {{ .Values.image.pullPolicy }}}
+            - {name: SALLYPORT_KERNEL_RESOURCES, value: {{ .Values.kernel.resources | default dict | toJson | quote }}}
+            - {name: SALLYPORT_SEAL_TIMEOUT_SECONDS, value: {{ .Values.operator.sealTimeoutSeconds | quote }}}
+            - {name: SALLYPORT_COLLECTOR_CA_FILE, value: /sallyport/collector/ca.crt}
+            - {name: SALLYPORT_TOKEN_FILE, value: /sallyport/collector/token}
+            - {name: SALLYPORT_LOG_LEVEL, value: {{ .Values.logLevel }}}
+          ports:
+            - {name: http, containerPort: 8080}
+          {{- include "sallyport.probes" "HTTP" | nindent 10 }}
+          resources: {{ toJson .Values.operator.resources }}
+          securityContext: {{- include "sallyport.containerSecurity" . | nindent 12 }}
+          volumeMounts:
+            - {name: collector, mountPath: /sallyport/collector, readOnly: true}
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - name: collector
+          projected:
+            sources:
+              - configMap: {name: sallyport-ca}
+              - serviceAccountToken: {audience: sallyport-collector, path: token}
+        - {name: tmp, emptyDir: {}}

@@ -1,0 +1,75 @@
+{{- range list "sallyport-operator" "sallyport-collector" }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ . }}
+  namespace: {{ $.Release.Namespace }}
+  labels: {{- include "sallyport.labels" $ | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ . }}
+  labels: {{- include "sallyport.labels" $ | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ . }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ . }}, namespace: {{ $.Release.Namespace }}}
+---
+{{- end }}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-operator
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes, toolpolicies, toolprofiles]
+    verbs: [get, list, watch]
+  # For the finalizer.
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes]
+    verbs: [patch]
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes/status, toolpolicies/status, toolprofiles/status]
+    verbs: [patch]
+  # Whether a stream is sealed, and nothing of what is in it.
+  - apiGroups: [sallyport.dev]
+    resources: [auditstreams]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list, watch, create, update]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [get, list, watch, create, update]
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims, serviceaccounts]
+    verbs: [get, create]
+  # The kubelet's events are how the operator learns of a missing Secret.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list, watch, create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-collector
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [authentication.k8s.io]
+    resources: [tokenreviews]
+    verbs: [create]
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
+    verbs: [create]
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes]
+    verbs: [get, list]
+  # The authority that signs users' client certificates, in kube-system.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [extension-apiserver-authentication]
+    verbs: [get]

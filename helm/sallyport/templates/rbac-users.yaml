@@ -1,0 +1,70 @@
+# Bind this in a namespace, or cluster-wide, to whoever may read the audit there.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-auditor
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [auditentries, auditstreams]
+    verbs: [list]
+---
+# Tells the CLI where Sallyport is installed, and lets it read just that.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-discovery
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+  annotations:
+    sallyport.dev/namespace: {{ .Release.Namespace | quote }}
+rules:
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [sallyport-discovery]
+    verbs: [get]
+---
+# A connection to the collector, which every pod can make too. The collector checks each request itself.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: sallyport-connect
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [sallyport-ca]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [pods]
+    resourceNames: [sallyport-collector-0]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [pods/portforward]
+    resourceNames: [sallyport-collector-0]
+    verbs: [get, create]
+{{- with .Values.collector.connectGroups }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: sallyport-discovery
+  labels: {{- include "sallyport.labels" $ | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: sallyport-discovery}
+subjects:
+  {{- range . }}
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: {{ quote . }}}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: sallyport-connect
+  namespace: {{ $.Release.Namespace }}
+  labels: {{- include "sallyport.labels" $ | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: sallyport-connect}
+subjects:
+  {{- range . }}
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: {{ quote . }}}
+  {{- end }}
+{{- end }}

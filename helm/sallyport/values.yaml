@@ -1,0 +1,37 @@
+# One image holds the operator, the collector, the kernel and the fence.
+image:
+  # Required.
+  repository: ""
+  # Default: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+
+# For the operator and the collector. Sandboxes use those of their namespace's ServiceAccount sallyport-sandbox.
+imagePullSecrets: []
+
+# INFO or DEBUG.
+logLevel: INFO
+
+operator:
+  # How long a deleted sandbox waits for its audit's seal.
+  sealTimeoutSeconds: 60
+  resources:
+    requests: {cpu: 50m, memory: 256Mi}
+    limits: {memory: 512Mi}
+
+collector:
+  storage:
+    size: 10Gi
+    # Default: the cluster's default class.
+    storageClassName: ""
+  # Who may find the collector and open a connection to it. What each may read is decided by RBAC, for each namespace.
+  connectGroups: ["system:authenticated"]
+  resources:
+    requests: {cpu: 50m, memory: 256Mi}
+    limits: {memory: 512Mi}
+
+# For each sandbox's kernel container. A change applies to new sandboxes.
+kernel:
+  resources:
+    requests: {cpu: 25m, memory: 128Mi}
+    limits: {memory: 512Mi}
