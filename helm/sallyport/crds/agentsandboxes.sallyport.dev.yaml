@@ -439,19 +439,19 @@ spec:
             type: object
             description: "The agent, its tool servers and its policies. Only policyRefs can change once it is applied."
             x-kubernetes-validations:
-            - rule: self.?agent == oldSelf.?agent
+            - rule: "has(self.agent) ? has(oldSelf.agent) && self.agent == oldSelf.agent : !has(oldSelf.agent)"
               message: agent cannot change; delete the sandbox and apply it again
-            - rule: self.?audit == oldSelf.?audit
+            - rule: "has(self.audit) ? has(oldSelf.audit) && self.audit == oldSelf.audit : !has(oldSelf.audit)"
               message: audit cannot change; delete the sandbox and apply it again
-            - rule: self.?circuitBreaker == oldSelf.?circuitBreaker
+            - rule: "has(self.circuitBreaker) ? has(oldSelf.circuitBreaker) && self.circuitBreaker == oldSelf.circuitBreaker : !has(oldSelf.circuitBreaker)"
               message: circuitBreaker cannot change; delete the sandbox and apply it again
-            - rule: self.?credentials == oldSelf.?credentials
+            - rule: "has(self.credentials) ? has(oldSelf.credentials) && self.credentials == oldSelf.credentials : !has(oldSelf.credentials)"
               message: credentials cannot change; delete the sandbox and apply it again
-            - rule: self.?servers == oldSelf.?servers
+            - rule: "has(self.servers) ? has(oldSelf.servers) && self.servers == oldSelf.servers : !has(oldSelf.servers)"
               message: servers cannot change; delete the sandbox and apply it again
-            - rule: self.?task == oldSelf.?task
+            - rule: "has(self.task) ? has(oldSelf.task) && self.task == oldSelf.task : !has(oldSelf.task)"
               message: task cannot change; delete the sandbox and apply it again
-            - rule: self.?volumes == oldSelf.?volumes
+            - rule: "has(self.volumes) ? has(oldSelf.volumes) && self.volumes == oldSelf.volumes : !has(oldSelf.volumes)"
               message: volumes cannot change; delete the sandbox and apply it again
           status:
             properties:

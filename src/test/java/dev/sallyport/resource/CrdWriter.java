@@ -112,7 +112,8 @@ final class CrdWriter {
                 .filter(field -> !field.equals(changeable))
                 .forEach(field -> rule(
                         spec,
-                        "self.?%1$s == oldSelf.?%1$s".formatted(field),
+                        "has(self.%1$s) ? has(oldSelf.%1$s) && self.%1$s == oldSelf.%1$s : !has(oldSelf.%1$s)"
+                                .formatted(field),
                         field + " cannot change; delete the sandbox and apply it again"));
     }
 

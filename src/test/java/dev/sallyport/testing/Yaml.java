@@ -1,5 +1,7 @@
 package dev.sallyport.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
@@ -24,6 +26,29 @@ public final class Yaml {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    public static JsonNode json(String text) {
+        try {
+            return Json.parse(text.getBytes(UTF_8));
+        } catch (InvalidInputException e) {
+            throw new IllegalArgumentException(text, e);
+        }
+    }
+
+    public static String text(Object value) {
+        try {
+            return MAPPER.writeValueAsString(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static ObjectNode resource(String kind, String name, JsonNode spec) {
+        ObjectNode resource =
+                Json.object().put("apiVersion", "sallyport.dev/v1alpha1").put("kind", kind);
+        resource.putObject("metadata").put("name", name);
+        return resource.set("spec", spec);
     }
 
     public static ObjectNode object(String yaml) {

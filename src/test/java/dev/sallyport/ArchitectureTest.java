@@ -1,0 +1,101 @@
+package dev.sallyport;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sallyport.testing.Code;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            text      | text
+            spec      | text
+            resource  | text spec
+            protocol  | text spec
+            policy    | text spec protocol
+            audit     | text protocol
+            mcp       | text
+            kernel    | text spec protocol policy audit mcp
+            operator  | text spec resource protocol policy audit
+            collector | text spec resource protocol audit
+            """)
+    void packagesUseOnlyThoseBelowThem(String name, String allowed) {
+        Set<String> used = Code.PRODUCT.stream()
+                .filter(type -> part(type.getPackageName()).equals(name))
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .map(dependency -> dependency.getTargetClass().getPackageName())
+                .filter(target -> target.startsWith("dev.sallyport"))
+                .map(ArchitectureTest::part)
+                .collect(Collectors.toSet());
+
+        assertThat(used).isNotEmpty().isSubsetOf((name + " " + allowed).split(" "));
+    }
+
+    private static String part(String packageName) {
+        return packageName.replaceFirst("^dev\\.sallyport\\.?([^.]*).*", "$1");
+    }
+
+    @Test
+    void policyUsesNoNetworkFrameworkOrKubernetesClient() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.sallyport.policy..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "java.net..", "javax.net..", "io.vertx..", "io.quarkus..", "jakarta..", "io.fabric8..")
+                .check(Code.PRODUCT);
+    }
+
+    @Test
+    void theKernelNeedsNeitherQuarkusNorKubernetes() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.sallyport.kernel..", "dev.sallyport.mcp..", "dev.sallyport.audit..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.quarkus..", "jakarta..", "io.fabric8..")
+                .check(Code.PRODUCT);
+    }
+
+    @Test
+    void theOperatorsModelMakesNoClusterCall() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.sallyport.operator.model")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.fabric8.kubernetes.client.dsl..", "io.javaoperatorsdk..")
+                .check(Code.PRODUCT);
+    }
+
+    @Test
+    void everyPackageHasARule() {
+        classes()
+                .should()
+                .resideInAnyPackage(Stream.concat(
+                                Stream.of("dev.sallyport"),
+                                Stream.of(
+                                                "text",
+                                                "spec",
+                                                "resource",
+                                                "protocol",
+                                                "policy",
+                                                "audit",
+                                                "mcp",
+                                                "kernel",
+                                                "operator",
+                                                "collector",
+                                                "cli")
+                                        .map(name -> "dev.sallyport." + name + ".."))
+                        .toArray(String[]::new))
+                .check(Code.PRODUCT);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sallyport.invariants;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sallyport.policy.NormalisedCall;
+import dev.sallyport.policy.Policy;
+import dev.sallyport.protocol.Decision;
+import dev.sallyport.protocol.FacetRecord;
+import dev.sallyport.testing.Code;
+import dev.sallyport.testing.WithLocalRun;
+import dev.sallyport.testing.Yaml;
+import dev.sallyport.text.Json;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Invariant 2. */
+class NormaliseFirstTest extends WithLocalRun {
+    @Test
+    void onlyTheNormaliserMakesWhatPolicyAccepts() {
+        assertThat(Code.callersOf("policy.NormalisedCall", "<init>")).containsExactly("Normaliser.normalise");
+        assertThat(Policy.class.getMethods())
+                .filteredOn(method -> method.getReturnType() == Decision.class)
+                .isNotEmpty()
+                .allSatisfy(method -> assertThat(method.getParameterTypes()).containsExactly(NormalisedCall.class));
+    }
+
+    @Test
+    void whatWasJudgedIsWhatIsSentAndAudited() throws Exception {
+        start(scenario().probe());
+        run.write("/ws/real/a", "");
+        run.link("/ws/alias", "real");
+        List<String> spellings = List.of("real/a", "/ws//real/./a", "/ws/x/../real/a", "alias/a");
+
+        spellings.forEach(path -> agent.call("probe__touch", Json.object().put("path", path)));
+
+        JsonNode canonical = Json.object().put("path", run.file("/ws/real/a").toString());
+        assertThat(run.received())
+                .hasSameSizeAs(spellings)
+                .extracting(call -> call.get("arguments"))
+                .containsOnly(canonical);
+        assertThat(run.finish()).hasSameSizeAs(spellings).allSatisfy(call -> {
+            assertThat(call.arguments()).isEqualTo(canonical);
+            assertThat(call.facets()).containsExactly(new FacetRecord("write-path", "/ws/real/a"));
+        });
+    }
+
+    @Test
+    void aSchemasDefaultIsJudgedAndSent() throws Exception {
+        start(scenario().probe());
+
+        agent.call("probe__scan", "{}");
+
+        assertThat(run.received().getFirst().at("/arguments/path").asText())
+                .isEqualTo(run.file("/ws").toString());
+        assertThat(run.finish().getFirst().facets()).containsExactly(new FacetRecord("read-path", "/ws"));
+    }
+
+    @Test
+    void nothingTravelsBesideTheArgumentsAndNumbersStayExact() throws Exception {
+        start(scenario().probe());
+
+        agent.post("""
+                {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "probe__echo",
+                 "_meta": {"path": "/records"}, "arguments": {"value": [9007199254740993, 0.10000000000000000001]}}}""");
+
+        assertThat(run.received()).containsExactly(Yaml.json("""
+                {"name": "echo", "arguments": {"value": [9007199254740993, 0.10000000000000000001]}}"""));
+    }
+}

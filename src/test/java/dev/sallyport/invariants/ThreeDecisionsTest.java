@@ -1,0 +1,55 @@
+package dev.sallyport.invariants;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
+
+import dev.sallyport.protocol.Decision;
+import dev.sallyport.testing.Agent;
+import dev.sallyport.testing.WithLocalRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Invariant 4. */
+class ThreeDecisionsTest extends WithLocalRun {
+    @Test
+    void theTypeIsSealedAndNoSwitchOverItHasADefault() throws IOException {
+        assertThat(Decision.class.getPermittedSubclasses())
+                .containsExactlyInAnyOrder(Decision.Allow.class, Decision.Escalate.class, Decision.Deny.class);
+
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+            List<String> switching = files.filter(Files::isRegularFile)
+                    .map(file -> contentOf(file.toFile(), UTF_8))
+                    .filter(Pattern.compile("case (Decision\\.)?(Allow|Escalate|Deny)\\b")
+                            .asPredicate())
+                    .toList();
+            assertThat(switching).isNotEmpty().noneMatch(source -> source.contains("default ->"));
+        }
+    }
+
+    @Test
+    void onlyAnAllowedCallRuns() throws Exception {
+        start(scenario().filesystem().policy("""
+                rules:
+                  - {name: open, decision: Allow, match: {within: [/ws]}}
+                  - {name: ask, decision: Escalate, reason: Ask first., match: {within: [/ws/asked]}}
+                  - {name: shut, decision: Deny, reason: Keep out., match: {within: [/ws/denied]}}
+                """));
+
+        agent.call("fs__write_file", "{path: allowed, content: x}");
+        Agent.Answer escalated = agent.call("fs__write_file", "{path: asked, content: x}");
+        Agent.Answer denied = agent.call("fs__write_file", "{path: denied, content: x}");
+
+        assertThat(run.file("/ws").toFile().list()).containsExactly("allowed");
+        assertThat(escalated.text()).contains("Ask first.", "nobody can be asked");
+        assertThat(denied.text()).contains("Keep out.");
+        assertThat(run.verdicts())
+                .containsExactly(
+                        "allow open succeeded", "escalate ask refused no-approver", "deny shut refused policy");
+    }
+}

@@ -1,0 +1,129 @@
+package dev.sallyport.testing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sallyport.audit.AuditLog;
+import dev.sallyport.audit.AuditSource;
+import dev.sallyport.cli.files.Manifests;
+import dev.sallyport.cli.local.LocalPlan;
+import dev.sallyport.cli.local.LocalSandbox;
+import dev.sallyport.cli.local.StateFolder;
+import dev.sallyport.protocol.CallRecord;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** A running sandbox in the wiring of {@code sallyport run}: the real kernel, store and server processes. */
+public final class LocalRun implements AutoCloseable {
+    static final String RECEIVED = "received.jsonl";
+
+    private final Path root;
+    private final List<String> log = new CopyOnWriteArrayList<>();
+    private final StateFolder state;
+    private final LocalSandbox sandbox;
+    private final Agent agent;
+
+    LocalRun(Path root, Path file, AuditLog.Limits limits) throws Exception {
+        this.root = root;
+        LocalPlan plan = new LocalPlan(
+                Manifests.read(List.of(file)), Map.of("ws", root.resolve("ws"), "records", root.resolve("records")));
+        state = StateFolder.forRun(stateFolder(), log::add);
+        sandbox = new LocalSandbox(plan, state, limits, log::add);
+        agent = new Agent(sandbox.url());
+    }
+
+    public Agent agent() {
+        return agent;
+    }
+
+    public URI url() {
+        return sandbox.url();
+    }
+
+    public Path stateFolder() {
+        return root.resolve("state");
+    }
+
+    /** The real file behind a path such as {@code /ws/a}. */
+    public Path file(String sandboxPath) {
+        return root.resolve(sandboxPath.substring(1));
+    }
+
+    public void write(String sandboxPath, String text) throws IOException {
+        Files.createDirectories(file(sandboxPath).getParent());
+        Files.writeString(file(sandboxPath), text);
+    }
+
+    public void link(String sandboxPath, String target) throws IOException {
+        Files.createSymbolicLink(file(sandboxPath), target.startsWith("/") ? file(target) : Path.of(target));
+    }
+
+    /** Every message that has reached the probe server. */
+    public List<JsonNode> messagesReceived() throws IOException {
+        return Files.exists(root.resolve(RECEIVED))
+                ? Files.readAllLines(root.resolve(RECEIVED)).stream()
+                        .map(Yaml::json)
+                        .toList()
+                : List.of();
+    }
+
+    /** The {@code params} of each call that has reached the probe server. */
+    public List<JsonNode> received() throws IOException {
+        return messagesReceived().stream()
+                .filter(message -> message.path("method").asText().equals("tools/call"))
+                .map(message -> message.get("params"))
+                .toList();
+    }
+
+    public String log() {
+        return String.join("\n", log);
+    }
+
+    /** What the store holds at this moment. */
+    public List<CallRecord> storedCalls() throws IOException {
+        List<CallRecord> calls = new ArrayList<>();
+        AuditSource.<CallRecord>readAll(after -> state.audit().calls(null, null, after), calls::add);
+        return calls;
+    }
+
+    /** Stops the sandbox, so that its audit is complete, and returns its calls. */
+    public List<CallRecord> finish() throws IOException {
+        sandbox.close();
+        return storedCalls();
+    }
+
+    /** Stops the sandbox, and gives each call as "decision rule outcome", and its cause if it has one. */
+    public List<String> verdicts() throws IOException {
+        return finish().stream().map(LocalRun::verdict).toList();
+    }
+
+    public static String verdict(CallRecord call) {
+        return String.join(" ", call.decision(), call.rule(), call.outcome().word())
+                + (call.cause() == null ? "" : " " + call.cause().word());
+    }
+
+    /** Keeps the store from taking any entry, until the result is closed. */
+    public AutoCloseable blockStore() throws SQLException {
+        Connection connection =
+                DriverManager.getConnection("jdbc:sqlite:" + stateFolder().resolve("audit.db"));
+        try (var statement = connection.createStatement()) {
+            statement.execute("BEGIN IMMEDIATE");
+        }
+        return connection;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (state;
+                agent) {
+            sandbox.close();
+        }
+    }
+}
