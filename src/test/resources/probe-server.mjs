@@ -14,6 +14,7 @@ const tools = {
   remove: (args) => text(JSON.stringify(args)),
   unlisted: () => text("ran"),
   endless: () => text("ran"),
+  shapeless: () => text("ran"),
   say: (args) => text(args.text, { isError: args.isError }),
   refuse: (args) => ({ error: { code: -32000, message: args.text } }),
   environment: () => text(JSON.stringify(process.env)),
@@ -22,7 +23,8 @@ const tools = {
     console.error("my credential is", value);
     return text(Buffer.from(value).toString(args.encoding));
   },
-  holds: (args) => text(String(fs.readFileSync(process.env.TOKEN_FILE, "utf8") === [...args.reversed].reverse().join(""))),
+  holds: (args) =>
+    text(String(fs.readFileSync(process.env.TOKEN_FILE, "utf8") === [...args.reversed].reverse().join(""))),
   swap(args) {
     fs.symlinkSync(args.target, args.path);
     return text("private");
@@ -48,7 +50,8 @@ const tools = {
 const schemas = {
   scan: { type: "object", properties: { path: { type: "string", default: "." } } },
   say: { type: "object", required: ["text"], properties: { text: { type: "string" } } },
-  endless: { $ref: "#" },
+  endless: { type: "object", $ref: "#" },
+  shapeless: { type: "array" },
 };
 
 const methods = {

@@ -11,7 +11,7 @@ public final class CollectorSettings {
             "quarkus.http.ssl-port", String.valueOf(CollectorApi.PORT),
             "quarkus.http.ssl.certificate.files", "${sallyport.tls-folder}/tls.crt",
             "quarkus.http.ssl.certificate.key-files", "${sallyport.tls-folder}/tls.key",
-            "quarkus.kubernetes-client.request-retry-backoff-limit", "2",
+            "kubernetes.request.retry.backoffLimit", "2",
             "quarkus.smallrye-health.check.\"io.quarkiverse.operatorsdk.runtime.OperatorHealthCheck\".enabled",
                     "false");
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** A tool as its server lists it, with only the members that may reach an agent. */
@@ -22,10 +23,54 @@ public record ToolDefinition(String name, ObjectNode inputSchema, ObjectNode lis
         if ("required".equals(members.path("execution").path("taskSupport").textValue())) {
             throw new InvalidInputException("execution.taskSupport", "is 'required', and tasks are not relayed");
         }
-        return new ToolDefinition(
-                members.get("name").asText(),
-                RpcMessage.object(members, "inputSchema"),
-                members.deepCopy().retain(MEMBERS));
+        ObjectNode listed = members.deepCopy().retain(MEMBERS).removeNulls();
+        checkShape(listed);
+        return new ToolDefinition(listed.get("name").asText(), RpcMessage.object(listed, "inputSchema"), listed);
+    }
+
+    /** Agents refuse a whole list for one malformed tool, so one server could hide the tools of all the others. */
+    private static void checkShape(ObjectNode tool) throws InvalidInputException {
+        require("title", tool.path("title"), JsonNode::isTextual, "text");
+        require("description", tool.path("description"), JsonNode::isTextual, "text");
+        require(
+                "annotations",
+                tool.path("annotations"),
+                ToolDefinition::areAnnotations,
+                "an object with a title and hints that are true or false");
+        for (String member : List.of("inputSchema", "outputSchema")) {
+            JsonNode schema = tool.path(member);
+            require(
+                    member,
+                    schema,
+                    given -> "object".equals(given.path("type").textValue()),
+                    "a schema of type object");
+            require(
+                    member + ".properties",
+                    schema.path("properties"),
+                    given -> given.isObject() && given.valueStream().allMatch(JsonNode::isObject),
+                    "an object of schemas");
+            require(
+                    member + ".required",
+                    schema.path("required"),
+                    given -> given.isArray() && given.valueStream().allMatch(JsonNode::isTextual),
+                    "a list of names");
+        }
+    }
+
+    private static boolean areAnnotations(JsonNode annotations) {
+        return annotations.isObject()
+                && (!annotations.has("title") || annotations.get("title").isTextual())
+                && annotations
+                        .propertyStream()
+                        .allMatch(member -> !member.getKey().endsWith("Hint")
+                                || member.getValue().isBoolean());
+    }
+
+    private static void require(String field, JsonNode value, Predicate<JsonNode> shape, String expected)
+            throws InvalidInputException {
+        if (!value.isMissingNode() && !shape.test(value)) {
+            throw new InvalidInputException(field, "must be " + expected);
+        }
     }
 
     public ObjectNode listedAs(String exposedName) {

@@ -1,0 +1,19 @@
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: sallyport
+    sallyport.dev/sandbox: full
+  name: sallyport-full
+  namespace: team
+  ownerReferences:
+  - apiVersion: sallyport.dev/v1alpha1
+    kind: AgentSandbox
+    controller: true
+    name: full
+    uid: 00000000-0000-0000-0000-000000000000
+data:
+  kernel.json: "{\"namespace\":\"team\",\"sandbox\":\"full\",\"task\":\"Refund $5 to $(CUSTOMER).\",\"volumes\":[{\"name\":\"workspace\",\"mountPath\":\"/workspace\"},{\"name\":\"records\",\"mountPath\":\"/records\"},{\"name\":\"guide\",\"mountPath\":\"/guide\"},{\"name\":\"scratch\",\"mountPath\":\"/scratch\"}],\"credentials\":[\"crm\",\"bank\"],\"servers\":[{\"name\":\"fs\",\"toolPrefix\":\"\",\"profile\":\"filesystem\",\"volumes\":[\"workspace\",\"records\"],\"credentials\":[],\"timeoutSeconds\":600},{\"name\":\"crm\",\"toolPrefix\":\"crm__\",\"profile\":\"opaque\",\"volumes\":[],\"credentials\":[\"crm\"],\"timeoutSeconds\":600},{\"name\":\"bank\",\"toolPrefix\":\"bank__\",\"profile\":\"bank\",\"volumes\":[],\"credentials\":[\"bank\"],\"timeoutSeconds\":30}],\"breaker\":{\"maxCalls\":100},\"durability\":\"Spool\"}"
+  policy.json: "{\"type\":\"in-force\",\"policies\":[{\"name\":\"coding\",\"spec\":{\"protectedPaths\":[\"/records/keys\"],\"rules\":[{\"name\":\"workspace\",\"decision\":\"Allow\",\"match\":{\"within\":[\"/workspace\"]},\"unless\":[]}]}}],\"profiles\":[{\"name\":\"bank\",\"spec\":{\"tools\":[{\"name\":\"balance\",\"arguments\":[]}]}}]}"
+  collector-ca.crt: THE COLLECTOR'S AUTHORITY

@@ -1,0 +1,340 @@
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  annotations:
+    kubectl.kubernetes.io/default-container: agent
+    sallyport.dev/policy-digest: sha256:87b062bd0f878221b933b6ce2817748aece95fa8f2dbc26bc4659b107523edda
+  labels:
+    app.kubernetes.io/managed-by: sallyport
+    sallyport.dev/sandbox: full
+  name: full
+  namespace: team
+  ownerReferences:
+  - apiVersion: sallyport.dev/v1alpha1
+    kind: AgentSandbox
+    controller: true
+    name: full
+    uid: 00000000-0000-0000-0000-000000000000
+spec:
+  automountServiceAccountToken: false
+  containers:
+  - args:
+    - --quiet
+    command:
+    - agent
+    env:
+    - name: SALLYPORT_MCP_URL
+      value: http://127.0.0.1:7470/mcp
+    - name: SALLYPORT_TASK
+      value: Refund $$5 to $$(CUSTOMER).
+    - name: MODE
+      value: careful
+    image: example.com/agent:1
+    name: agent
+    resources:
+      limits:
+        memory: 1Gi
+      requests:
+        cpu: "1"
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities:
+        drop:
+        - ALL
+      runAsGroup: 1000
+    volumeMounts:
+    - mountPath: /workspace
+      name: data-workspace
+      readOnly: false
+    - mountPath: /guide
+      name: data-guide
+      readOnly: true
+  enableServiceLinks: false
+  initContainers:
+  - command:
+    - /opt/sallyport/bin/fence
+    env:
+    - name: SALLYPORT_FENCE_RULES
+      value: |
+        add table inet sallyport
+        flush table inet sallyport
+        add chain inet sallyport input { type filter hook input priority 0; policy drop; }
+        add chain inet sallyport output { type filter hook output priority 0; policy drop; }
+        add chain inet sallyport accepting
+        add rule inet sallyport input iif lo accept
+        add rule inet sallyport input ct state established,related accept
+        add rule inet sallyport input tcp dport 7471 accept
+        add rule inet sallyport output tcp flags & (syn|ack) == syn|ack goto accepting
+        add rule inet sallyport output meta skgid 3000 oif lo tcp dport 7472 reject with tcp reset
+        add rule inet sallyport output oif lo tcp flags syn ct mark set meta skgid map { 1000 : 1000, 3000 : 3000, 2001 : 2001, 2002 : 2002, 2003 : 2003 } accept
+        add rule inet sallyport output ct state established,related accept
+        add rule inet sallyport output meta skgid 3000 accept
+        add rule inet sallyport output reject with tcp reset
+        add rule inet sallyport accepting ct mark . meta skgid { 1000 . 1000, 3000 . 3000, 2001 . 2001, 2002 . 2002, 2003 . 2003 } accept
+        add rule inet sallyport accepting meta skgid 3000 ct mark 1000 tcp sport 7470 accept
+        add rule inet sallyport accepting meta skgid 3000 ct mark 0 tcp sport 7471 accept
+        add rule inet sallyport accepting reject with tcp reset
+    image: example.com/sallyport:1
+    imagePullPolicy: IfNotPresent
+    name: fence
+    resources:
+      limits:
+        memory: 512Mi
+      requests:
+        cpu: 25m
+        memory: 128Mi
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities:
+        add:
+        - NET_ADMIN
+        drop:
+        - ALL
+      readOnlyRootFilesystem: true
+      runAsGroup: 0
+      runAsNonRoot: false
+      runAsUser: 0
+    terminationMessagePolicy: FallbackToLogsOnError
+    volumeMounts:
+    - mountPath: /sallyport/launcher
+      name: launcher
+      readOnly: false
+    - mountPath: /sallyport/servers/fs
+      name: server-fs
+      readOnly: false
+    - mountPath: /sallyport/servers/crm
+      name: server-crm
+      readOnly: false
+    - mountPath: /sallyport/servers/bank
+      name: server-bank
+      readOnly: false
+  - args:
+    - kernel
+    env:
+    - name: SALLYPORT_COLLECTOR_URL
+      value: https://sallyport-collector.sallyport.svc:8443
+    image: example.com/sallyport:1
+    imagePullPolicy: IfNotPresent
+    name: kernel
+    resources:
+      limits:
+        memory: 512Mi
+      requests:
+        cpu: 25m
+        memory: 128Mi
+    restartPolicy: Always
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities:
+        drop:
+        - ALL
+      readOnlyRootFilesystem: true
+      runAsGroup: 3000
+    startupProbe:
+      failureThreshold: 180
+      httpGet:
+        path: /started
+        port: 7471
+      periodSeconds: 1
+      timeoutSeconds: 3
+    terminationMessagePolicy: FallbackToLogsOnError
+    volumeMounts:
+    - mountPath: /sallyport/config
+      name: config
+      readOnly: true
+    - mountPath: /sallyport/token
+      name: token
+      readOnly: true
+    - mountPath: /sallyport/spool
+      name: spool
+      readOnly: false
+    - mountPath: /sallyport/credentials/crm
+      name: credential-crm
+      readOnly: true
+    - mountPath: /sallyport/credentials/bank
+      name: credential-bank
+      readOnly: true
+    - mountPath: /sallyport/servers/fs
+      name: server-fs
+      readOnly: false
+    - mountPath: /sallyport/servers/crm
+      name: server-crm
+      readOnly: false
+    - mountPath: /sallyport/servers/bank
+      name: server-bank
+      readOnly: false
+    - mountPath: /workspace
+      name: data-workspace
+      readOnly: true
+    - mountPath: /records
+      name: data-records
+      readOnly: true
+    - mountPath: /guide
+      name: data-guide
+      readOnly: true
+    - mountPath: /scratch
+      name: data-scratch
+      readOnly: true
+  - args:
+    - mcp-server-filesystem
+    - /workspace
+    - /records
+    command:
+    - /sallyport/launcher/busybox
+    - sh
+    - /sallyport/launcher/launch
+    - --
+    image: example.com/mcp-filesystem:1
+    name: server-fs
+    readinessProbe:
+      failureThreshold: 2
+      httpGet:
+        path: /servers/fs
+        port: 7471
+      periodSeconds: 1
+      timeoutSeconds: 3
+    restartPolicy: Always
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities:
+        drop:
+        - ALL
+      runAsGroup: 2001
+    volumeMounts:
+    - mountPath: /sallyport/launcher
+      name: launcher
+      readOnly: true
+    - mountPath: /sallyport/server
+      name: server-fs
+      readOnly: true
+    - mountPath: /workspace
+      name: data-workspace
+      readOnly: false
+    - mountPath: /records
+      name: data-records
+      readOnly: true
+  - args:
+    - crm-server
+    command:
+    - /sallyport/launcher/busybox
+    - sh
+    - /sallyport/launcher/launch
+    - CRM_TOKEN=/sallyport/server/credential-crm
+    - --
+    image: example.com/mcp-crm:1
+    name: server-crm
+    readinessProbe:
+      failureThreshold: 2
+      httpGet:
+        path: /servers/crm
+        port: 7471
+      periodSeconds: 1
+      timeoutSeconds: 3
+    restartPolicy: Always
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities:
+        drop:
+        - ALL
+      runAsGroup: 2002
+    volumeMounts:
+    - mountPath: /sallyport/launcher
+      name: launcher
+      readOnly: true
+    - mountPath: /sallyport/server
+      name: server-crm
+      readOnly: true
+  - args:
+    - bank-server
+    - --key
+    - /run/secrets/key
+    command:
+    - /sallyport/launcher/busybox
+    - sh
+    - /sallyport/launcher/launch
+    - --
+    image: example.com/mcp-bank:1
+    name: server-bank
+    readinessProbe:
+      failureThreshold: 2
+      httpGet:
+        path: /servers/bank
+        port: 7471
+      periodSeconds: 1
+      timeoutSeconds: 3
+    restartPolicy: Always
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities:
+        drop:
+        - ALL
+      runAsGroup: 2003
+    volumeMounts:
+    - mountPath: /sallyport/launcher
+      name: launcher
+      readOnly: true
+    - mountPath: /sallyport/server
+      name: server-bank
+      readOnly: true
+    - mountPath: /run/secrets/key
+      name: server-bank
+      readOnly: true
+      subPath: credential-bank
+  restartPolicy: Never
+  securityContext:
+    fsGroup: 4000
+    fsGroupChangePolicy: OnRootMismatch
+    runAsNonRoot: true
+    runAsUser: 1000
+    seccompProfile:
+      type: RuntimeDefault
+  serviceAccountName: sallyport-sandbox
+  terminationGracePeriodSeconds: 15
+  volumes:
+  - configMap:
+      name: sallyport-full
+    name: config
+  - name: token
+    projected:
+      sources:
+      - serviceAccountToken:
+          audience: sallyport-collector
+          expirationSeconds: 3600
+          path: token
+  - emptyDir: {}
+    name: spool
+  - emptyDir: {}
+    name: launcher
+  - name: credential-crm
+    secret:
+      items:
+      - key: token
+        path: value
+      secretName: crm
+  - name: credential-bank
+    secret:
+      items:
+      - key: key
+        path: value
+      secretName: bank
+  - emptyDir:
+      medium: Memory
+    name: server-fs
+  - emptyDir:
+      medium: Memory
+    name: server-crm
+  - emptyDir:
+      medium: Memory
+    name: server-bank
+  - name: data-workspace
+    persistentVolumeClaim:
+      claimName: full.workspace
+  - name: data-records
+    persistentVolumeClaim:
+      claimName: records
+  - configMap:
+      name: guide
+    name: data-guide
+  - emptyDir: {}
+    name: data-scratch

@@ -1,0 +1,57 @@
+apiVersion: sallyport.dev/v1alpha1
+kind: AgentSandbox
+metadata: {name: full, namespace: team}
+spec:
+  task: Refund $5 to $(CUSTOMER).
+  agent:
+    image: example.com/agent:1
+    command: [agent]
+    args: [--quiet]
+    env: [{name: MODE, value: careful}]
+    resources: {requests: {cpu: 1}, limits: {memory: 1Gi}}
+  credentials:
+    - {name: crm, secretKeyRef: {name: crm, key: token}}
+    - {name: bank, secretKeyRef: {name: bank, key: key}}
+  volumes:
+    - {name: workspace, mountPath: /workspace, agentAccess: ReadWrite, storage: 5Gi}
+    - {name: records, mountPath: /records, claimName: records}
+    - {name: guide, mountPath: /guide, agentAccess: ReadOnly, configMap: {name: guide}}
+    - {name: scratch, mountPath: /scratch}
+  servers:
+    - name: fs
+      toolPrefix: ""
+      profileRef: {name: filesystem}
+      container:
+        image: example.com/mcp-filesystem:1
+        command: [mcp-server-filesystem, /workspace, /records]
+        volumeMounts: [{name: workspace}, {name: records, readOnly: true}]
+    - name: crm
+      profileRef: {name: opaque}
+      container:
+        image: example.com/mcp-crm:1
+        command: [crm-server]
+        credentials: [{name: crm, env: CRM_TOKEN}]
+    - name: bank
+      profileRef: {name: bank}
+      timeoutSeconds: 30
+      container:
+        image: example.com/mcp-bank:1
+        command: [bank-server]
+        args: [--key, /run/secrets/key]
+        credentials: [{name: bank, file: /run/secrets/key}]
+  policyRefs: [{name: coding}]
+  circuitBreaker: {maxCalls: 100}
+  audit: {durability: Spool}
+---
+apiVersion: sallyport.dev/v1alpha1
+kind: ToolPolicy
+metadata: {name: coding}
+spec:
+  protectedPaths: [/records/keys]
+  rules: [{name: workspace, decision: Allow, match: {within: [/workspace]}}]
+---
+apiVersion: sallyport.dev/v1alpha1
+kind: ToolProfile
+metadata: {name: bank}
+spec:
+  tools: [{name: balance}]

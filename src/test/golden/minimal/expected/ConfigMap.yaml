@@ -1,0 +1,19 @@
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: sallyport
+    sallyport.dev/sandbox: minimal
+  name: sallyport-minimal
+  namespace: team
+  ownerReferences:
+  - apiVersion: sallyport.dev/v1alpha1
+    kind: AgentSandbox
+    controller: true
+    name: minimal
+    uid: 00000000-0000-0000-0000-000000000000
+data:
+  kernel.json: "{\"namespace\":\"team\",\"sandbox\":\"minimal\",\"task\":\"\",\"volumes\":[],\"credentials\":[],\"servers\":[],\"breaker\":{},\"durability\":\"Collector\"}"
+  policy.json: "{\"type\":\"in-force\",\"policies\":[],\"profiles\":[]}"
+  collector-ca.crt: THE COLLECTOR'S AUTHORITY

@@ -1,0 +1,38 @@
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  labels:
+    app.kubernetes.io/managed-by: sallyport
+    sallyport.dev/sandbox: minimal
+  name: sallyport-minimal
+  namespace: team
+  ownerReferences:
+  - apiVersion: sallyport.dev/v1alpha1
+    kind: AgentSandbox
+    controller: true
+    name: minimal
+    uid: 00000000-0000-0000-0000-000000000000
+spec:
+  egress:
+  - ports:
+    - port: 53
+      protocol: UDP
+    - port: 53
+      protocol: TCP
+  - ports:
+    - port: 8443
+      protocol: TCP
+    to:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: sallyport
+      podSelector:
+        matchLabels:
+          app.kubernetes.io/name: sallyport-collector
+  podSelector:
+    matchLabels:
+      sallyport.dev/sandbox: minimal
+  policyTypes:
+  - Ingress
+  - Egress

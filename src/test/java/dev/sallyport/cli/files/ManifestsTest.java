@@ -1,0 +1,97 @@
+package dev.sallyport.cli.files;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sallyport.text.InvalidInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ManifestsTest {
+    private static final Path EXAMPLE = Path.of("deploy/examples/quickstart.yaml");
+
+    @TempDir
+    Path root;
+
+    private Manifests read(byte[] bytes) throws Exception {
+        return Manifests.read(List.of(Files.write(root.resolve("in.yaml"), bytes)));
+    }
+
+    @Test
+    void aFileGivesTheSameResultHoweverItWasSaved() throws Exception {
+        String text = Files.readString(EXAMPLE);
+        Manifests clean = Manifests.read(List.of(EXAMPLE));
+
+        for (byte[] saved : List.of(
+                ("\uFEFF" + text.replace("\n", "\r\n")).getBytes(UTF_8),
+                text.getBytes(UTF_16),
+                ("---\n# nothing\n---\n" + text + "---\n").getBytes(UTF_8),
+                text.strip().getBytes(UTF_8))) {
+            Manifests read = read(saved);
+            assertThat(read.sandboxes().getFirst().resource().parseSpec())
+                    .isEqualTo(clean.sandboxes().getFirst().resource().parseSpec());
+            assertThat(read.policy("quickstart").orElseThrow().parseSpec())
+                    .isEqualTo(clean.policy("quickstart").orElseThrow().parseSpec());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            "  task:"                   | "  tsak:"                   | in.yaml:30: spec.tsak: unknown field
+            "  task:"                   | "  agent:"                  | spec.agent: is given twice
+            "kind: ToolPolicy"          | "kind: ToolPolcy"           | in.yaml:3: kind: must be one of
+            "decision: Deny"            | "decision: deny"            | must be one of Allow, Deny, Escalate
+            "mountPath: /records"       | "mountPath: /workspace/in"  | overlaps volume 'workspace'
+            "mountPath: /records"       | "mountPath: /sallyport/x"   | overlaps the system folder
+            "mountPath: /records"       | "mountPath: /a/../etc"      | must be an absolute path
+            "{name: filesystem}"        | "{name: opaque}"            | would hide this server's paths
+            "[{name: workspace},"       | "[{name: work},"            | there is no volume 'work'
+            "- name: fs"                | "- name: FS"                | spec.servers[0].name
+            """)
+    void aMistakeIsRefusedWithItsPlace(String right, String wrong, String problem) throws IOException {
+        byte[] mistaken = Files.readString(EXAMPLE).replace(right, wrong).getBytes(UTF_8);
+
+        assertThatThrownBy(() -> read(mistaken))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining(problem);
+    }
+
+    @Test
+    void aServerMayNotHoldACredentialBesideAVolumeThatTheAgentWritesUnlessThatIsAcknowledged() throws Exception {
+        String holding = Files.readString(EXAMPLE)
+                .replace("  volumes:", "  credentials: [{name: key, secretKeyRef: {name: s, key: k}}]\n  volumes:")
+                .replace(
+                        "        volumeMounts:", "        credentials: [{name: key, env: KEY}]\n        volumeMounts:");
+        String acknowledged = holding.replace(
+                "        volumeMounts:", "        acknowledgeAgentWritableVolume: true\n        volumeMounts:");
+
+        assertThatThrownBy(() -> read(holding.getBytes(UTF_8))).hasMessageContaining("acknowledgeAgentWritableVolume");
+        assertThat(read(acknowledged.getBytes(UTF_8)).sandboxes()).hasSize(1);
+    }
+
+    @Test
+    void aFileThatMultipliesItselfIsRefused() {
+        String bomb = IntStream.range(1, 30)
+                .mapToObj(level -> "a%d: &a%d [*a%d, *a%d]\n".formatted(level, level, level - 1, level - 1))
+                .collect(Collectors.joining("", "a0: &a0 x\n", ""));
+
+        assertThatThrownBy(() -> read(bomb.getBytes(UTF_8))).hasMessageContaining("with its aliases expanded");
+    }
+
+    @Test
+    void aSyntaxErrorDoesNotQuoteASecret() {
+        assertThatThrownBy(() -> read("stringData: {key: \"hunter2}\n".getBytes(UTF_8)))
+                .hasMessageContaining("not valid YAML")
+                .hasMessageNotContaining("hunter2");
+    }
+}

@@ -1,0 +1,71 @@
+package dev.sallyport.cluster;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.sallyport.testing.Program;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
+
+/** The cluster of KUBECONFIG, with the chart installed. */
+final class Cluster {
+    static final String HOME = "sallyport";
+    static final String TOOLS_IMAGE = "localhost/sallyport-examples:dev";
+    static final String COLLECTOR = "sallyport-collector-0";
+
+    private static boolean installed;
+
+    private Cluster() {}
+
+    static synchronized void installOnce() {
+        if (!installed) {
+            helmUpgrade();
+            installed = true;
+        }
+    }
+
+    static void helmUpgrade() {
+        Program.run(
+                        "helm",
+                        "upgrade",
+                        "--install",
+                        "sallyport",
+                        "helm/sallyport",
+                        "--namespace=" + HOME,
+                        "--create-namespace",
+                        "--wait",
+                        "--set=image.repository=localhost/sallyport,image.tag=dev,logLevel=DEBUG,operator.sealTimeoutSeconds=25")
+                .output();
+    }
+
+    static Program kubectl(String... args) {
+        return Program.run(prefixed(List.of("kubectl"), args));
+    }
+
+    static Program sallyport(String... args) {
+        return Program.run(prefixed(List.of("bin/sallyport"), args));
+    }
+
+    static String[] prefixed(List<String> prefix, String... args) {
+        return Stream.concat(prefix.stream(), Stream.of(args)).toArray(String[]::new);
+    }
+
+    /** Takes the collector away, until the result is closed. */
+    static AutoCloseable stopCollector() {
+        kubectl("-n", HOME, "scale", "statefulset/sallyport-collector", "--replicas=0")
+                .output();
+        kubectl("-n", HOME, "wait", "--for=delete", "pod/" + COLLECTOR, "--timeout=60s")
+                .output();
+        return () -> {
+            kubectl("-n", HOME, "scale", "statefulset/sallyport-collector", "--replicas=1")
+                    .output();
+            kubectl("-n", HOME, "rollout", "status", "statefulset/sallyport-collector", "--timeout=120s")
+                    .output();
+        };
+    }
+
+    static ConditionFactory eventually() {
+        return await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(500));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.sallyport.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.protocol.CallRecord;
+import dev.sallyport.testing.LocalRun;
+import dev.sallyport.testing.Program;
+import dev.sallyport.testing.Scenario;
+import dev.sallyport.testing.Yaml;
+import dev.sallyport.text.Json;
+import java.util.List;
+import java.util.UUID;
+
+/** A namespace of one test's own. */
+final class TestNamespace implements AutoCloseable {
+    final String name = "test-" + UUID.randomUUID().toString().substring(0, 8);
+
+    TestNamespace() {
+        Cluster.installOnce();
+        Cluster.kubectl("create", "namespace", name).output();
+    }
+
+    Program kubectl(String... args) {
+        return Program.run(Cluster.prefixed(List.of("kubectl", "-n", name), args));
+    }
+
+    Program tryApply(String yaml, String... flags) {
+        return Program.run(
+                new ProcessBuilder(Cluster.prefixed(List.of("kubectl", "-n", name, "apply", "-f", "-"), flags)),
+                yaml.replace("TOOLS_IMAGE", Cluster.TOOLS_IMAGE));
+    }
+
+    void apply(String yaml) {
+        tryApply(yaml).output();
+    }
+
+    void apply(String kind, String object, JsonNode spec) {
+        apply(Yaml.text(Yaml.resource(kind, object, spec)));
+    }
+
+    /** A sandbox whose agent idles, unless {@code fields} say otherwise. */
+    static ObjectNode sandbox(String policy, String fields) {
+        return Yaml.object("""
+                        agent: {image: TOOLS_IMAGE, command: [scripted-agent, --stay-in-pod]}
+                        policyRefs: [{name: %s}]
+                        """.formatted(policy)).setAll(Yaml.object(fields));
+    }
+
+    /** The probe server, with the opaque profile. {@code container} holds further fields of its container. */
+    static ObjectNode probeServer(String server, String container) {
+        ObjectNode spec = Yaml.object("{name: %s, profileRef: {name: opaque}}".formatted(server));
+        spec.withObject("/container")
+                .put("image", Cluster.TOOLS_IMAGE)
+                .<ObjectNode>setAll(Yaml.object(container))
+                .putArray("command")
+                .add("node")
+                .add("--input-type=module")
+                .add("--eval")
+                .add(contentOf(Scenario.PROBE_SERVER.toFile(), UTF_8));
+        return spec;
+    }
+
+    /** Applies a sandbox with one probe server, and a policy of the same name that allows its calls. */
+    void applyProbeSandbox(String sandbox, String fields) {
+        apply("ToolPolicy", sandbox, Yaml.tree("rules: [{name: probe, decision: Allow, match: {servers: [probe]}}]"));
+        ObjectNode spec = sandbox(sandbox, fields);
+        spec.withArray("servers").add(probeServer("probe", "{}"));
+        apply("AgentSandbox", sandbox, spec);
+    }
+
+    JsonNode get(String object) {
+        return Yaml.json(kubectl("get", object, "-o", "json").output());
+    }
+
+    JsonNode condition(String object, String type) {
+        return get(object)
+                .at("/status/conditions")
+                .valueStream()
+                .filter(condition -> condition.get("type").asText().equals(type))
+                .findFirst()
+                .orElse(Json.object());
+    }
+
+    /** Waits until a sandbox's Ready condition has this reason, and returns its message. */
+    String awaitReason(String sandbox, String reason) {
+        return Cluster.eventually()
+                .failFast(() -> assertThat(condition("agentsandbox/" + sandbox, "Ready")
+                                .path("reason")
+                                .asText())
+                        .as(() -> kubectl("logs", sandbox, "--all-containers").out())
+                        .isNotEqualTo("AgentFailed"))
+                .until(
+                        () -> condition("agentsandbox/" + sandbox, "Ready"),
+                        ready -> ready.path("reason").asText().equals(reason))
+                .get("message")
+                .asText();
+    }
+
+    String eventReasons(String sandbox) {
+        return kubectl(
+                        "get",
+                        "events",
+                        "--field-selector=involvedObject.kind=AgentSandbox,involvedObject.name=" + sandbox,
+                        "-o=jsonpath={.items[*].reason}")
+                .output();
+    }
+
+    Program exec(String pod, String container, String... command) {
+        return kubectl(Cluster.prefixed(List.of("exec", pod, "-c", container, "--"), command));
+    }
+
+    /** Makes calls from the agent's container, each written as {@code TOOL JSON}, and returns the answers. */
+    String call(String sandbox, String... steps) {
+        return exec(sandbox, "agent", Cluster.prefixed(List.of("scripted-agent"), steps))
+                .output();
+    }
+
+    List<CallRecord> calls(String sandbox) {
+        return Cluster.sallyport("audit", "list", "-n", name, "--sandbox", sandbox, "-o", "json").jsonLines().stream()
+                .map(line -> Yaml.bind(line.toString(), CallRecord.class))
+                .toList();
+    }
+
+    List<String> verdicts(String sandbox) {
+        return calls(sandbox).stream().map(LocalRun::verdict).toList();
+    }
+
+    @Override
+    public void close() {
+        kubectl("delete", "agentsandboxes", "--all").output();
+        Cluster.kubectl("delete", "namespace", name, "--wait=false").output();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.sallyport.collector;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.quarkus.test.common.WithTestResource;
+import io.quarkus.test.common.http.TestHTTPResource;
+import io.quarkus.test.junit.QuarkusTest;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** How the collector refuses. What it accepts needs a real API server, and is in the cluster's tests. */
+@QuarkusTest
+@WithTestResource(MisbehavingKubernetes.class)
+class CollectorTest {
+    @TestHTTPResource("/api/v1/")
+    URI api;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            POST | ingest                        |     | 401 | no credentials
+            POST | ingest                        | any | 401 | not valid for audience
+            GET  | calls                         |     | 401 | no credentials
+            GET  | calls                         | any | 503 | cannot be checked
+            GET  | streams?namespace=team        | any | 503 | cannot be checked
+            GET  | calls?namspace=team           | any | 400 | namspace: is unknown or repeated
+            GET  | calls?namespace=a&namespace=b | any | 400 | namespace: is unknown or repeated
+            GET  | calls?namespace=%27           | any | 400 | namespace: must be a Kubernetes name
+            """)
+    void failsClosed(String method, String path, String token, int status, String reason) throws Exception {
+        HttpRequest.Builder request = HttpRequest.newBuilder(api.resolve("/api/v1/" + path))
+                .method(method, HttpRequest.BodyPublishers.noBody());
+        if (token != null) {
+            request.header("Authorization", "Bearer " + token);
+        }
+
+        try (HttpClient client = HttpClient.newHttpClient()) {
+            HttpResponse<String> response = client.send(request.build(), HttpResponse.BodyHandlers.ofString());
+
+            assertThat(response.body()).contains(reason);
+            assertThat(response.statusCode()).isEqualTo(status);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.sallyport.collector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.quarkus.test.common.QuarkusTestResourceLifecycleManager;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** An API server that vouches for any token without checking its audience, and fails every other request. */
+public final class MisbehavingKubernetes implements QuarkusTestResourceLifecycleManager {
+    private static final String CARELESS_REVIEW = """
+            {"apiVersion": "authentication.k8s.io/v1", "kind": "TokenReview", "status": {"authenticated": true, "user": {
+              "username": "system:serviceaccount:team:sallyport-sandbox",
+              "extra": {"authentication.kubernetes.io/pod-name": ["job"], "authentication.kubernetes.io/pod-uid": ["1"]}}}}""";
+
+    private HttpServer server;
+
+    @Override
+    public Map<String, String> start() {
+        try {
+            server = HttpServer.create(
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", MisbehavingKubernetes::answer);
+            server.start();
+            System.setProperty("kubernetes.auth.tryKubeConfig", "false");
+            System.setProperty("kubernetes.auth.tryServiceAccount", "false");
+            System.setProperty("kubernetes.request.retry.backoffLimit", "0");
+            System.setProperty(
+                    "kubernetes.master",
+                    "http://127.0.0.1:" + server.getAddress().getPort());
+            return Map.of(
+                    "sallyport.role", "collector",
+                    "sallyport.database",
+                            Files.createTempDirectory(Path.of("target"), "collector")
+                                    .resolve("audit.db")
+                                    .toString(),
+                    "quarkus.http.test-port", "0");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void answer(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            exchange.getRequestBody().readAllBytes();
+            boolean review = exchange.getRequestURI().getPath().endsWith("/tokenreviews");
+            exchange.sendResponseHeaders(review ? 201 : 500, 0);
+            exchange.getResponseBody().write((review ? CARELESS_REVIEW : "broken").getBytes(UTF_8));
+        }
+    }
+
+    @Override
+    public void stop() {
+        server.stop(0);
+    }
+}

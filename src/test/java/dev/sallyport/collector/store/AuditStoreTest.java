@@ -1,0 +1,115 @@
+package dev.sallyport.collector.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sallyport.audit.AuditSource;
+import dev.sallyport.protocol.CallRecord;
+import dev.sallyport.protocol.StreamState;
+import dev.sallyport.protocol.StreamSummary;
+import dev.sallyport.testing.Chains;
+import dev.sallyport.text.InvalidInputException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AuditStoreTest {
+    private static final Sender SENDER = new Sender("team", "job", "pod-1");
+
+    private final List<String> chain = Chains.sealed(3);
+
+    @TempDir
+    Path folder;
+
+    @AutoClose
+    private AuditDatabase database;
+
+    @BeforeEach
+    void open() throws IOException {
+        database = new AuditDatabase(folder.resolve("audit.db"));
+    }
+
+    private void ingest(Sender sender, List<String> lines) throws Exception {
+        database.writer().ingest(sender, Chains.batch(lines));
+    }
+
+    private List<CallRecord> calls(String namespace) throws IOException {
+        List<CallRecord> calls = new ArrayList<>();
+        AuditSource.<CallRecord>readAll(after -> database.reader().calls(namespace, null, after), calls::add);
+        return calls;
+    }
+
+    @Test
+    void storesEachEntryOnce() throws Exception {
+        ingest(SENDER, chain.subList(0, 3));
+        ingest(SENDER, chain.subList(1, 5));
+        ingest(SENDER, chain);
+
+        assertThat(calls(null)).extracting(CallRecord::tool).containsExactly("tool0", "tool1", "tool2");
+    }
+
+    @Test
+    void refusesASecondVersionOfAnEntry() throws Exception {
+        ingest(SENDER, chain.subList(0, 2));
+
+        assertThatThrownBy(() -> ingest(SENDER, List.of(Chains.forged(chain.get(1), "tool0", "other"))))
+                .hasMessageContaining("differs from what is stored");
+    }
+
+    @Test
+    void takesTheSendersIdentityAndNotThePayloads() throws Exception {
+        assertThatThrownBy(() -> ingest(new Sender("other", "job", "pod-2"), chain))
+                .hasMessageContaining("names another sandbox");
+
+        ingest(SENDER, chain.subList(0, 2));
+
+        assertThatThrownBy(() -> ingest(new Sender("team", "job", "pod-2"), chain.subList(2, 3)))
+                .hasMessageContaining("belongs to another sender");
+    }
+
+    @Test
+    void storesNothingOfABatchWithABadLine() throws IOException {
+        for (String bad : List.of(
+                "{}",
+                chain.get(2).replace("tool1", "toolX"),
+                Chains.sealed(1).get(1),
+                Chains.forged(chain.get(2), "\"version\":1", "\"version\":2"))) {
+            assertThatThrownBy(() -> ingest(SENDER, List.of(chain.get(0), chain.get(1), bad)))
+                    .isInstanceOf(InvalidInputException.class);
+        }
+
+        assertThat(calls(null)).isEmpty();
+    }
+
+    @Test
+    void aNewStreamCutsItsPodsOpenOne() throws Exception {
+        ingest(SENDER, chain.subList(0, 2));
+
+        ingest(SENDER, Chains.sealed(0));
+
+        assertThat(database.reader().streams(null, null, 0).items())
+                .extracting(StreamSummary::state)
+                .containsExactly(StreamState.CUT, StreamState.SEALED);
+    }
+
+    @Test
+    void readsEveryPageOfOneNamespaceAndNothingOfAnother() throws Exception {
+        ingest(SENDER, Chains.sealed(2500));
+        UUID stream = calls("team").getFirst().stream();
+
+        assertThat(calls("team"))
+                .extracting(CallRecord::sequence)
+                .containsExactlyElementsOf(
+                        LongStream.rangeClosed(2, 2501).boxed().toList());
+        assertThat(calls("other")).isEmpty();
+        assertThat(database.reader().entries("other", stream, 0, Long.MAX_VALUE).items())
+                .isEmpty();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.sallyport.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sallyport.audit.ChainedLine;
+import dev.sallyport.protocol.AuditEntry;
+import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.protocol.Cause;
+import dev.sallyport.protocol.Decision;
+import dev.sallyport.protocol.Ending;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/** Well-formed audit chains, for tests to damage. */
+public final class Chains {
+    private Chains() {}
+
+    /** An opening entry for {@code team/job}, this many calls, and a seal. */
+    public static List<String> sealed(int calls) {
+        List<AuditEvent> events = new ArrayList<>(List.of(new AuditEvent.Opened("team", "job", "")));
+        for (int call = 0; call < calls; call++) {
+            events.add(new AuditEvent.Decided(
+                    "fs",
+                    "tool" + call,
+                    Json.object(),
+                    false,
+                    List.of(),
+                    new Decision.Deny("rule", null, "No."),
+                    "sha256:0",
+                    true,
+                    Ending.of(Cause.POLICY)));
+        }
+        events.add(new AuditEvent.Sealed());
+        UUID stream = UUID.randomUUID();
+        List<String> lines = new ArrayList<>();
+        String previous = ChainedLine.START;
+        for (AuditEvent event : events) {
+            ChainedLine line = ChainedLine.of(
+                    new AuditEntry(AuditEntry.VERSION, stream, lines.size() + 1, Instant.EPOCH, previous, event));
+            lines.add(line.text());
+            previous = line.hash();
+        }
+        return lines;
+    }
+
+    /** Changes an entry and gives it a hash that fits, as a careful forger would. */
+    public static String forged(String line, String before, String after) {
+        try {
+            return ChainedLine.of(ChainedLine.read(line.replace(before, after))).text();
+        } catch (InvalidInputException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+
+    public static byte[] batch(List<String> lines) {
+        return (String.join("\n", lines) + "\n").getBytes(UTF_8);
+    }
+}
