@@ -49,8 +49,10 @@ public final class MisbehavingKubernetes implements QuarkusTestResourceLifecycle
     private static void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
             exchange.getRequestBody().readAllBytes();
-            boolean review = exchange.getRequestURI().getPath().endsWith("/tokenreviews");
-            exchange.sendResponseHeaders(review ? 201 : 500, 0);
+            String path = exchange.getRequestURI().getPath();
+            boolean review = path.endsWith("/tokenreviews");
+            int failure = path.contains("/configmaps/") ? 404 : 500;
+            exchange.sendResponseHeaders(review ? 201 : failure, 0);
             exchange.getResponseBody().write((review ? CARELESS_REVIEW : "broken").getBytes(UTF_8));
         }
     }
