@@ -8,7 +8,8 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 
 /** Reports whether each ToolPolicy is valid. */
-@ControllerConfiguration(name = "policy")
+// A mended file may change only kubectl's annotation, and no generation.
+@ControllerConfiguration(name = "policy", generationAwareEventProcessing = false)
 public class PolicyReconciler implements Reconciler<ToolPolicy> {
     @Override
     public UpdateControl<ToolPolicy> reconcile(ToolPolicy policy, Context<ToolPolicy> context) {

@@ -8,7 +8,8 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 
 /** Reports whether each ToolProfile is valid. */
-@ControllerConfiguration(name = "profile")
+// A mended file may change only kubectl's annotation, and no generation.
+@ControllerConfiguration(name = "profile", generationAwareEventProcessing = false)
 public class ProfileReconciler implements Reconciler<ToolProfile> {
     @Override
     public UpdateControl<ToolProfile> reconcile(ToolProfile profile, Context<ToolProfile> context) {

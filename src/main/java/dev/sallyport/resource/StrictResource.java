@@ -28,9 +28,14 @@ public abstract class StrictResource<S, T> extends CustomResource<JsonNode, T> {
             throw new InvalidInputException("spec", "needs a value");
         }
         Problems problems = new Problems();
-        findNulls("spec", written, problems);
+        findNulls("spec", asWritten(written), problems);
         problems.throwIfAny();
         return Json.bind(written, specType, "spec");
+    }
+
+    /** The spec with what a client dropped on the way, for the kinds in which that matters. */
+    JsonNode asWritten(JsonNode stored) {
+        return stored;
     }
 
     public final Class<S> specType() {

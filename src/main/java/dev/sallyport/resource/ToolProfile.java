@@ -1,6 +1,7 @@
 package dev.sallyport.resource;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sallyport.spec.ProfileSpec;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crd.generator.annotation.SchemaSwap;
@@ -25,5 +26,10 @@ public final class ToolProfile extends StrictResource<ProfileSpec, AcceptanceSta
 
     public ToolProfile() {
         super(ProfileSpec.class);
+    }
+
+    @Override
+    JsonNode asWritten(JsonNode stored) {
+        return LastApplied.withNullsRestored(this, stored);
     }
 }

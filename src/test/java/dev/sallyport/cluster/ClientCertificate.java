@@ -3,6 +3,7 @@ package dev.sallyport.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.testing.Program;
 import dev.sallyport.text.Json;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -21,7 +22,32 @@ record ClientCertificate(String certificate, String key) {
         String request = pem(new JcaPKCS10CertificationRequestBuilder(
                         new X500Principal("CN=" + user + ",O=" + group), keys.getPublic())
                 .build(new JcaContentSignerBuilder("SHA256withRSA").build(keys.getPrivate())));
-        String name = namespace.name + "-" + user;
+        String authority = System.getenv("SALLYPORT_TEST_CLIENT_CA");
+        String signed = authority == null ? signByCluster(namespace, request) : signWith(authority, request);
+        return new ClientCertificate(signed, pem(keys.getPrivate()));
+    }
+
+    /** For a cluster that has no signer. */
+    private static String signWith(String authority, String request) {
+        ProcessBuilder openssl = new ProcessBuilder(
+                "openssl",
+                "x509",
+                "-req",
+                "-days",
+                "1",
+                "-set_serial",
+                "2",
+                "-CA",
+                authority + ".crt",
+                "-CAkey",
+                authority + ".key");
+        String certificate = Program.run(openssl, new String(Base64.getDecoder().decode(request), UTF_8))
+                .output();
+        return Base64.getEncoder().encodeToString(certificate.getBytes(UTF_8));
+    }
+
+    private static String signByCluster(TestNamespace namespace, String request) {
+        String name = namespace.name;
         namespace.apply("""
                 apiVersion: certificates.k8s.io/v1
                 kind: CertificateSigningRequest
@@ -29,14 +55,13 @@ record ClientCertificate(String certificate, String key) {
                 spec: {request: %s, signerName: kubernetes.io/kube-apiserver-client, usages: [client auth], expirationSeconds: 3600}
                 """.formatted(name, request));
         namespace.kubectl("certificate", "approve", name).output();
-        String signed = Cluster.eventually()
+        return Cluster.eventually()
                 .until(
                         () -> namespace
                                 .get("csr/" + name)
                                 .at("/status/certificate")
                                 .asText(),
                         text -> !text.isEmpty());
-        return new ClientCertificate(signed, pem(keys.getPrivate()));
     }
 
     ObjectNode asKubeconfigUser() {

@@ -63,6 +63,15 @@ class ConditionsTest {
                                 .path("message")
                                 .asText())
                         .contains("spec.rules[0].match.within: has no value"));
+        namespace
+                .tryApply(Yaml.text(Yaml.resource("ToolPolicy", name, Yaml.tree(RULES))), mode)
+                .output();
+        Cluster.eventually()
+                .until(() -> namespace
+                        .condition("toolpolicy/" + name, "Accepted")
+                        .path("status")
+                        .asText()
+                        .equals("True"));
     }
 
     @Test
