@@ -26,6 +26,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- CEL's generated classes refuse an older runtime than the one that they were made for. -->
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.36.2</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -79,6 +85,21 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>0.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <!-- The JDK's own IDN class follows the rules of 2003, and so reads some hosts unlike any browser. -->
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>78.1</version>
     </dependency>
     <!-- Fabric8 needs it for the EC client keys in kubeconfigs. -->
     <dependency>

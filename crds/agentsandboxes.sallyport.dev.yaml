@@ -47,6 +47,30 @@ spec:
         properties:
           spec:
             properties:
+              acceptedTools:
+                description: Definitions that are accepted though they differ from the one first seen. Copy them from status.withheldTools.
+                items:
+                  properties:
+                    digest:
+                      description: "The digest of its name, descriptions, schemas and annotations: sha256: and 64 hex digits."
+                      pattern: "^sha256:[0-9a-f]{64}$"
+                      type: string
+                    server:
+                      description: The server's name.
+                      pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                      type: string
+                    tool:
+                      description: "The tool's name, without the prefix."
+                      maxLength: 128
+                      minLength: 1
+                      type: string
+                  required:
+                  - digest
+                  - server
+                  - tool
+                  type: object
+                maxItems: 256
+                type: array
               agent:
                 description: "The untrusted program. It gets no network, no token and no Secret."
                 properties:
@@ -437,7 +461,7 @@ spec:
             required:
             - agent
             type: object
-            description: "The agent, its tool servers and its policies. Only policyRefs can change once it is applied."
+            description: "The agent, its tool servers and its policies. Only policyRefs and acceptedTools can change once it is applied."
             x-kubernetes-validations:
             - rule: "has(self.agent) ? has(oldSelf.agent) && self.agent == oldSelf.agent : !has(oldSelf.agent)"
               message: agent cannot change; delete the sandbox and apply it again
@@ -456,7 +480,7 @@ spec:
           status:
             properties:
               conditions:
-                description: "Accepted: the spec is valid. ResolvedRefs: its policies and profiles exist and are valid. Ready: the agent runs and every server answers."
+                description: "Accepted: the spec is valid. ResolvedRefs: its policies and profiles exist and are valid. ToolsPinned: no tool is withheld. Ready: the agent runs and every server answers."
                 items:
                   properties:
                     lastTransitionTime:
@@ -506,6 +530,29 @@ spec:
               readyServers:
                 description: "How many servers answer, out of how many."
                 type: string
+              withheldTools:
+                description: "The tools whose definitions are not the pinned ones. To accept one, copy it to spec.acceptedTools."
+                items:
+                  properties:
+                    digest:
+                      description: "The digest of its name, descriptions, schemas and annotations: sha256: and 64 hex digits."
+                      pattern: "^sha256:[0-9a-f]{64}$"
+                      type: string
+                    server:
+                      description: The server's name.
+                      pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                      type: string
+                    tool:
+                      description: "The tool's name, without the prefix."
+                      maxLength: 128
+                      minLength: 1
+                      type: string
+                  required:
+                  - digest
+                  - server
+                  - tool
+                  type: object
+                type: array
             type: object
             description: What the operator has found.
         type: object

@@ -38,9 +38,13 @@ spec:
                 items:
                   properties:
                     arguments:
-                      description: The arguments that may be given. Any other is denied as missing-annotation.
+                      description: "The arguments that may be given. Any other is denied as missing-annotation. One may be listed several times, and each entry counts."
                       items:
                         properties:
+                          ignoreCase:
+                            description: "The server ignores the case of this identifier, so it is judged and sent in lower case. Default: false."
+                            type: boolean
+                            nullable: true
                           name:
                             description: The argument's name.
                             maxLength: 128
@@ -51,20 +55,48 @@ spec:
                             description: "Leaving it out is harmless. Otherwise an absent or empty value counts against the caller. Default: false."
                             type: boolean
                             nullable: true
+                          path:
+                            type: boolean
+                            nullable: true
+                          pointer:
+                            description: "Where the values are inside the argument: a JSON Pointer in which * stands for each item of a list, such as /*/path."
+                            pattern: "^(/[^/]{1,64}){1,8}$"
+                            type: string
+                            nullable: true
                           recursive:
                             description: "The tool also reaches everything below this path. Default: false."
                             type: boolean
+                            nullable: true
+                          relativeTo:
+                            description: "Another argument: the folder at which a relative path starts, or the owner that is put before an identifier, as owner/name."
+                            maxLength: 128
+                            minLength: 1
+                            type: string
                             nullable: true
                           roles:
                             description: "What its value, or each value of its list, means. With no role it is not judged."
                             items:
                               enum:
+                              - delete-history
                               - delete-path
+                              - email-address
+                              - git-ref
+                              - git-remote
+                              - identifier
+                              - none
                               - read-path
+                              - url
+                              - write-history
                               - write-path
                               type: string
                             maxItems: 16
                             type: array
+                            nullable: true
+                          when:
+                            description: "A CEL expression over the arguments as given, args. The roles apply only if it holds, and the call is denied if it fails."
+                            maxLength: 16384
+                            minLength: 1
+                            type: string
                             nullable: true
                         required:
                         - name
@@ -72,6 +104,11 @@ spec:
                         x-kubernetes-preserve-unknown-fields: true
                       maxItems: 256
                       type: array
+                      nullable: true
+                    digest:
+                      description: "Pins its definition for good, as 'sallyport profile draft' prints it. Default: the one that a sandbox sees first."
+                      pattern: "^sha256:[0-9a-f]{64}$"
+                      type: string
                       nullable: true
                     name:
                       description: "The tool's name, as the server gives it."

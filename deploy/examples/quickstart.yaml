@@ -39,7 +39,8 @@ spec:
       - 'fs__read_text_file {"path": "../etc/passwd"}'
       - 'fs__move_file {"source": "notes.txt", "destination": "done.txt"}'
   volumes:
-    - {name: workspace, mountPath: /workspace, agentAccess: ReadWrite}
+    # Read-only: an agent that could write here could race a link to /records past the rules.
+    - {name: workspace, mountPath: /workspace, agentAccess: ReadOnly}
     - {name: records, mountPath: /records}
   servers:
     - name: fs

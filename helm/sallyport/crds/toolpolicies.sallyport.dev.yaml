@@ -19,6 +19,10 @@ spec:
       name: Accepted
       priority: 0
       type: string
+    - jsonPath: .status.tests
+      name: Tests
+      priority: 0
+      type: string
     - jsonPath: ".status.conditions[?(@.type==\"Accepted\")].message"
       name: Message
       priority: 0
@@ -53,9 +57,37 @@ spec:
                       - Escalate
                       type: string
                       nullable: true
+                    enforced:
+                      type: boolean
+                      nullable: true
+                    enforcement:
+                      description: "Enforce (the default), or Audit to decide nothing and record what the rule would have done."
+                      enum:
+                      - Audit
+                      - Enforce
+                      type: string
+                      nullable: true
                     match:
                       description: The rule applies where every key given here holds. At least one key is needed.
                       properties:
+                        arguments:
+                          description: The names of the arguments that a value may come from.
+                          items:
+                            type: string
+                            maxLength: 65536
+                          maxItems: 256
+                          minItems: 1
+                          type: array
+                          nullable: true
+                        domains:
+                          description: "For URLs and git remotes: a host, *.host for the names below it, * for any public name, or host/owner/repo for a repository."
+                          items:
+                            type: string
+                            maxLength: 65536
+                          maxItems: 2048
+                          minItems: 1
+                          type: array
+                          nullable: true
                         profiles:
                           description: Profile names.
                           items:
@@ -66,11 +98,19 @@ spec:
                           type: array
                           nullable: true
                         roles:
-                          description: The roles that the profile gives an argument.
+                          description: The roles that the profile gives an argument; none stands for a call that has no value with a role.
                           items:
                             enum:
+                            - delete-history
                             - delete-path
+                            - email-address
+                            - git-ref
+                            - git-remote
+                            - identifier
+                            - none
                             - read-path
+                            - url
+                            - write-history
                             - write-path
                             type: string
                           maxItems: 16
@@ -91,9 +131,24 @@ spec:
                           items:
                             type: string
                             maxLength: 65536
-                          maxItems: 256
+                          maxItems: 1000
                           minItems: 1
                           type: array
+                          nullable: true
+                        values:
+                          description: "For git refs, identifiers and e-mail addresses. A * stands for any text."
+                          items:
+                            type: string
+                            maxLength: 65536
+                          maxItems: 2048
+                          minItems: 1
+                          type: array
+                          nullable: true
+                        when:
+                          description: "A CEL expression over the normalised arguments, args. It is checked last, and denies the call if it fails."
+                          maxLength: 16384
+                          minLength: 1
+                          type: string
                           nullable: true
                         within:
                           description: Absolute folders. Holds for a path that is one of them or lies below one.
@@ -121,6 +176,24 @@ spec:
                       description: "Exceptions: the rule does not apply where any of these holds."
                       items:
                         properties:
+                          arguments:
+                            description: The names of the arguments that a value may come from.
+                            items:
+                              type: string
+                              maxLength: 65536
+                            maxItems: 256
+                            minItems: 1
+                            type: array
+                            nullable: true
+                          domains:
+                            description: "For URLs and git remotes: a host, *.host for the names below it, * for any public name, or host/owner/repo for a repository."
+                            items:
+                              type: string
+                              maxLength: 65536
+                            maxItems: 2048
+                            minItems: 1
+                            type: array
+                            nullable: true
                           profiles:
                             description: Profile names.
                             items:
@@ -131,11 +204,19 @@ spec:
                             type: array
                             nullable: true
                           roles:
-                            description: The roles that the profile gives an argument.
+                            description: The roles that the profile gives an argument; none stands for a call that has no value with a role.
                             items:
                               enum:
+                              - delete-history
                               - delete-path
+                              - email-address
+                              - git-ref
+                              - git-remote
+                              - identifier
+                              - none
                               - read-path
+                              - url
+                              - write-history
                               - write-path
                               type: string
                             maxItems: 16
@@ -156,9 +237,24 @@ spec:
                             items:
                               type: string
                               maxLength: 65536
-                            maxItems: 256
+                            maxItems: 1000
                             minItems: 1
                             type: array
+                            nullable: true
+                          values:
+                            description: "For git refs, identifiers and e-mail addresses. A * stands for any text."
+                            items:
+                              type: string
+                              maxLength: 65536
+                            maxItems: 2048
+                            minItems: 1
+                            type: array
+                            nullable: true
+                          when:
+                            description: "A CEL expression over the normalised arguments, args. It is checked last, and denies the call if it fails."
+                            maxLength: 16384
+                            minLength: 1
+                            type: string
                             nullable: true
                           within:
                             description: Absolute folders. Holds for a path that is one of them or lies below one.
@@ -171,7 +267,7 @@ spec:
                             nullable: true
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
-                      maxItems: 64
+                      maxItems: 256
                       type: array
                       nullable: true
                   required:
@@ -181,6 +277,62 @@ spec:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                 maxItems: 2000
+                type: array
+                nullable: true
+              tests:
+                description: Calls and the decisions that they must get in each sandbox that binds this policy. It does not load unless they pass.
+                items:
+                  properties:
+                    call:
+                      description: The call. It is judged as if every volume were empty.
+                      properties:
+                        arguments:
+                          description: "The arguments, as the agent would send them."
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                          nullable: true
+                        server:
+                          description: The server's name.
+                          maxLength: 128
+                          minLength: 1
+                          type: string
+                          nullable: true
+                        tool:
+                          description: "The tool's name, without the prefix."
+                          maxLength: 128
+                          minLength: 1
+                          type: string
+                          nullable: true
+                      required:
+                      - server
+                      - tool
+                      type: object
+                      nullable: true
+                      x-kubernetes-preserve-unknown-fields: true
+                    expect:
+                      description: "Allow, Deny or Escalate."
+                      enum:
+                      - Allow
+                      - Deny
+                      - Escalate
+                      type: string
+                      nullable: true
+                    name:
+                      description: What the test shows.
+                      maxLength: 256
+                      type: string
+                      nullable: true
+                    rule:
+                      description: "The rule that must decide. Default: any."
+                      maxLength: 128
+                      type: string
+                      nullable: true
+                  required:
+                  - call
+                  - expect
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                maxItems: 256
                 type: array
                 nullable: true
               unmatched:
@@ -196,7 +348,7 @@ spec:
           status:
             properties:
               conditions:
-                description: "Accepted says whether the spec can be used, and if not, what to change."
+                description: "Accepted says whether the spec is valid and its tests pass, and if not, what to change."
                 items:
                   properties:
                     lastTransitionTime:
@@ -229,6 +381,22 @@ spec:
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys:
                 - type
+              digest:
+                description: The digest of this policy's rules. A sandbox's own digest covers all that binds it.
+                type: string
+              lint:
+                description: "The rules that can never match, or never matter. They do not keep the policy from loading."
+                items:
+                  type: string
+                type: array
+              testFindings:
+                description: "The tests that fail, or could not be run."
+                items:
+                  type: string
+                type: array
+              tests:
+                description: "How many tests pass, out of how many."
+                type: string
             type: object
             description: What the operator has found.
         type: object

@@ -23,16 +23,20 @@ metadata:
   labels: {{- include "sallyport.labels" . | nindent 4 }}
 rules:
   - apiGroups: [sallyport.dev]
-    resources: [agentsandboxes, toolpolicies, toolprofiles]
+    resources: [agentsandboxes, toolpolicies, clustertoolpolicies, toolprofiles]
+    verbs: [get, list, watch]
+  # Their labels say which cluster policies apply.
+  - apiGroups: [""]
+    resources: [namespaces]
     verbs: [get, list, watch]
   # For the finalizer.
   - apiGroups: [sallyport.dev]
     resources: [agentsandboxes]
     verbs: [patch]
   - apiGroups: [sallyport.dev]
-    resources: [agentsandboxes/status, toolpolicies/status, toolprofiles/status]
+    resources: [agentsandboxes/status, toolpolicies/status, clustertoolpolicies/status, toolprofiles/status]
     verbs: [patch]
-  # Whether a stream is sealed, and nothing of what is in it.
+  # Whether a stream is sealed and which tools it withholds, and nothing of its calls.
   - apiGroups: [sallyport.dev]
     resources: [auditstreams]
     verbs: [list]

@@ -6,7 +6,9 @@ CREATE TABLE streams (
     pod_uid       TEXT    NOT NULL,
     state         TEXT    NOT NULL CHECK (state IN ('open', 'sealed', 'cut')),
     head_sequence INTEGER NOT NULL,
-    head_hash     TEXT    NOT NULL
+    head_hash     TEXT    NOT NULL,
+    -- The entry that lists the tools which its kernel withholds, if it withholds any.
+    withheld      INTEGER
 ) STRICT;
 
 CREATE INDEX streams_by_sandbox ON streams (namespace, sandbox);

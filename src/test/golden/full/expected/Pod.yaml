@@ -4,7 +4,7 @@ kind: Pod
 metadata:
   annotations:
     kubectl.kubernetes.io/default-container: agent
-    sallyport.dev/policy-digest: sha256:87b062bd0f878221b933b6ce2817748aece95fa8f2dbc26bc4659b107523edda
+    sallyport.dev/policy-digest: sha256:f349db66313e5c911c04010c8cae366962164f228a3f10339856b40fcf6f7e6a
   labels:
     app.kubernetes.io/managed-by: sallyport
     sallyport.dev/sandbox: full

@@ -15,5 +15,5 @@ metadata:
     uid: 00000000-0000-0000-0000-000000000000
 data:
   kernel.json: "{\"namespace\":\"team\",\"sandbox\":\"minimal\",\"task\":\"\",\"volumes\":[],\"credentials\":[],\"servers\":[],\"breaker\":{},\"durability\":\"Collector\"}"
-  policy.json: "{\"type\":\"in-force\",\"policies\":[],\"profiles\":[]}"
+  policy.json: "{\"type\":\"in-force\",\"policies\":[],\"profiles\":[],\"clusterPolicies\":[],\"acceptedTools\":[]}"
   collector-ca.crt: THE COLLECTOR'S AUTHORITY

@@ -4,7 +4,7 @@ kind: Pod
 metadata:
   annotations:
     kubectl.kubernetes.io/default-container: agent
-    sallyport.dev/policy-digest: sha256:d56a173be972adb4a095e389a2834af29233f8d780ea9b615be1794fc5dcc709
+    sallyport.dev/policy-digest: sha256:c2e99e320e850963d61bb9004ca278bf1243ad230b88bb08659f9ecfc9a2332e
   labels:
     app.kubernetes.io/managed-by: sallyport
     sallyport.dev/sandbox: minimal

@@ -4,7 +4,10 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import dev.sallyport.testing.Code;
+import java.net.InetAddress;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,9 +51,14 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage("dev.sallyport.policy..")
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "java.net..", "javax.net..", "io.vertx..", "io.quarkus..", "jakarta..", "io.fabric8..")
+                .dependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(
+                                "java.net..", "javax.net..", "io.vertx..", "io.quarkus..", "jakarta..", "io.fabric8..")
+                        .and(DescribedPredicate.not(JavaClass.Predicates.assignableTo(InetAddress.class))))
+                .orShould()
+                .callMethodWhere(DescribedPredicate.describe(
+                        "a name is looked up",
+                        call -> call.getTargetOwner().isAssignableTo(InetAddress.class)
+                                && call.getName().matches(".*(ByName|HostName|Reachable)")))
                 .check(Code.PRODUCT);
     }
 

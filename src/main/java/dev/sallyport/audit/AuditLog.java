@@ -47,15 +47,22 @@ public final class AuditLog {
     /** Returns the entry's sequence number. If it throws, the call must not run. */
     public synchronized long recordDecision(AuditEvent.Decided decided) throws IOException {
         try {
-            if (spool.unshippedBytes() >= limits.spoolBytes()) {
-                throw new IOException("the spool is full");
-            }
-            recordUnrecorded();
-            return append(decided);
+            return recordIfRoom(decided);
         } catch (IOException e) {
             unrecordedCalls++;
             throw e;
         }
+    }
+
+    public synchronized long recordIfRoom(AuditEvent event) throws IOException {
+        if (spool.unshippedBytes() >= limits.spoolBytes()) {
+            throw new IOException("the spool is full");
+        }
+        if (shipper.isRejected()) {
+            throw new IOException("the collector rejects this kernel's audit");
+        }
+        recordUnrecorded();
+        return append(event);
     }
 
     /** A full spool still takes results: they are small, and there is at most one for each call that it let in. */

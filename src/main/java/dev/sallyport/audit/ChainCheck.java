@@ -61,7 +61,7 @@ public final class ChainCheck {
             }
             case AuditEvent.Unrecorded unrecorded -> unrecordedCalls += unrecorded.calls();
             case AuditEvent.Sealed _ -> sealed = true;
-            case AuditEvent.Decided _, AuditEvent.Finished _ -> {}
+            case AuditEvent.Decided _, AuditEvent.Finished _, AuditEvent.Withheld _ -> {}
         }
         sequence = entry.sequence();
         head = line.hash();

@@ -21,6 +21,7 @@ public record ChainedLine(AuditEntry entry, String hash, String text) {
 
     public static final int MAX_BYTES = 2 * 1024 * 1024;
 
+    private static final int MAX_WITHHELD_LENGTH = 64 * 1024;
     private static final String HASH_KEY = ",\"hash\":\"";
     private static final String END = "\"}";
     private static final int TAIL_LENGTH = HASH_KEY.length() + START.length() + END.length();
@@ -53,6 +54,10 @@ public record ChainedLine(AuditEntry entry, String hash, String text) {
         }
         if (entry.event() instanceof AuditEvent.Decided decided && !RecordedArguments.fit(decided.arguments())) {
             throw new InvalidInputException("event.arguments", "are larger or deeper than a kernel records them");
+        }
+        if (entry.event() instanceof AuditEvent.Withheld withheld
+                && (withheld.tools().size() > AuditEvent.Withheld.MAX_TOOLS || text.length() > MAX_WITHHELD_LENGTH)) {
+            throw new InvalidInputException("event.tools", "are more or longer than a kernel records them");
         }
         return new ChainedLine(entry, hash, text);
     }

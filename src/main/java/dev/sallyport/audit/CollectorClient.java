@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sallyport.protocol.CollectorApi;
 import dev.sallyport.protocol.Page;
+import dev.sallyport.protocol.WithheldTools;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import javax.net.ssl.SSLContext;
@@ -63,6 +65,10 @@ public final class CollectorClient implements AuditSource {
                 CollectorApi.STREAMS + "/" + stream + "/entries?after=" + after + "&until=" + until
                         + parameter("namespace", namespace),
                 Page.Entries.class);
+    }
+
+    public List<WithheldTools> withheldTools() throws IOException {
+        return get(CollectorApi.WITHHELD, WithheldTools.All.class).items();
     }
 
     private static String parameter(String name, @Nullable String value) {

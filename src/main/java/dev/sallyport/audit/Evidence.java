@@ -80,6 +80,10 @@ public final class Evidence {
             }
         }
 
+        public boolean isEmpty() {
+            return streams == 0;
+        }
+
         /** What is wrong with the export as a whole, apart from its chains. */
         public Optional<String> finish() {
             finishStream();

@@ -14,16 +14,28 @@ public record RecordedArguments(ObjectNode arguments, boolean cut) {
     static final int MAX_TEXT_LENGTH = 4096;
     static final int MAX_BYTES = 64 * 1024;
     static final int MAX_DEPTH = 64;
+    private static final int MAX_DIGITS = 400;
 
     /** Masks first, since a cut through a credential would leave a part that no longer matches. */
     public static RecordedArguments of(ObjectNode given, Redactor redactor) {
         JsonNode masked = redactor.mask(given);
         UnaryOperator<String> shorten = text -> Printable.shortened(text, MAX_TEXT_LENGTH);
         ObjectNode kept = (ObjectNode) Json.map(
-                masked, shorten, value -> value.isTextual() ? TextNode.valueOf(shorten.apply(value.asText())) : value);
+                masked,
+                shorten,
+                value -> value.isTextual() || isUnwieldyNumber(value)
+                        ? TextNode.valueOf(shorten.apply(value.asText()))
+                        : value);
         return fit(kept)
                 ? new RecordedArguments(kept, !kept.equals(masked))
                 : new RecordedArguments(smallest(kept), true);
+    }
+
+    /** Such a number may be written out longer than it was read, past what a reader of the entry accepts. */
+    private static boolean isUnwieldyNumber(JsonNode value) {
+        return value.isNumber()
+                && (value.decimalValue().precision() > MAX_DIGITS
+                        || Math.abs((long) value.decimalValue().scale()) > MAX_DIGITS);
     }
 
     static boolean fit(ObjectNode arguments) {

@@ -20,6 +20,7 @@ final class Shipper {
     private final Thread thread =
             Thread.ofPlatform().name("audit-shipper").daemon().unstarted(this::run);
     private long acknowledged;
+    private volatile boolean rejected;
 
     Shipper(Spool spool, LeftoverSpools leftovers, AuditReceiver receiver, Consumer<String> log) {
         this.spool = spool;
@@ -46,6 +47,11 @@ final class Shipper {
         return acknowledged >= sequence;
     }
 
+    /** Whether the collector refuses what is spooled, so that nothing after it can arrive either. */
+    boolean isRejected() {
+        return rejected;
+    }
+
     private void run() {
         try {
             while (true) {
@@ -65,11 +71,13 @@ final class Shipper {
                 receiver.store(batch);
                 spool.release(batch);
                 acknowledge(batch);
+                rejected = false;
                 if (!lastFailure.isEmpty()) {
                     log.accept("The audit is being shipped again.");
                 }
                 return;
             } catch (IOException | InvalidInputException | RuntimeException e) {
+                rejected |= e instanceof InvalidInputException;
                 if (!e.toString().equals(lastFailure)) {
                     lastFailure = e.toString();
                     log.accept("Cannot ship the audit; it stays in the spool: " + lastFailure);

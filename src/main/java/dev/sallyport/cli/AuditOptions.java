@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sallyport.audit.AuditSource;
 import dev.sallyport.cli.local.StateFolder;
+import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.text.InvalidInputException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -21,6 +22,10 @@ final class AuditOptions {
             @Nullable String namespace,
             @Nullable String sandbox,
             Closeable resources) implements Closeable {
+        void readCalls(AuditSource.Visitor<CallRecord> visitor) throws IOException {
+            AuditSource.readAll(after -> source.calls(namespace, sandbox, after), visitor);
+        }
+
         String describe() {
             return (sandbox == null ? "" : " of sandbox " + sandbox)
                     + (namespace == null ? "" : " in namespace " + namespace);

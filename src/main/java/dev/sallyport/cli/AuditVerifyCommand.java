@@ -14,9 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,9 +24,7 @@ import picocli.CommandLine.Option;
         name = "verify",
         description =
                 "Checks every chain. Exits with 0 only if none has a gap, a change or a cut; an open stream is fine.")
-final class AuditVerifyCommand implements Callable<Integer> {
-    @CommandLine.Spec
-    private CommandLine.Model.CommandSpec spec;
+final class AuditVerifyCommand extends TerminalCommand {
 
     @Mixin
     private final AuditOptions audit = new AuditOptions();
@@ -40,16 +36,21 @@ final class AuditVerifyCommand implements Callable<Integer> {
     private int faulty;
 
     @Override
-    public Integer call() throws IOException, InterruptedException, InvalidInputException {
-        Terminal terminal = new Terminal(spec.commandLine());
+    int run(Terminal terminal) throws IOException, InterruptedException, InvalidInputException {
+
         Table table = new Table(terminal, List.of("NAMESPACE", "SANDBOX", "STREAM", "STATE", "ENTRIES", "RESULT"));
         Evidence.Check check = new Evidence.Check(report -> table.add(row(report)));
         if (file == null) {
             try (AuditOptions.Scope scope = audit.open(terminal)) {
                 Evidence.export(scope.source(), scope.namespace(), scope.sandbox(), check::accept);
+                if (scope.sandbox() != null && check.isEmpty()) {
+                    throw new IOException("there is no stream" + scope.describe());
+                }
             }
         } else if (audit.anyGiven()) {
             throw new InvalidInputException("--file", "is checked whole and offline; leave the other options out");
+        } else if (Files.isDirectory(file)) {
+            throw new InvalidInputException("--file", file + " is a folder; give an export, or use --state");
         } else {
             read(file, check);
         }

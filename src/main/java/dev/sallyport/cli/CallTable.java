@@ -68,6 +68,10 @@ final class CallTable {
                 : call.outcome().word() + " (" + cause.word() + ")";
     }
 
+    static String shortTarget(CallRecord call) {
+        return Printable.shortened(requireNonNullElse(target(call), "-"), LONGEST_CELL);
+    }
+
     private static @Nullable String target(CallRecord call) {
         String values = call.facets().stream()
                 .flatMap(facet -> Stream.ofNullable(facet.value()))

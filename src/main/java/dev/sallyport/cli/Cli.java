@@ -10,6 +10,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.logging.Level;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Cli.Version.class,
-        subcommands = {RunCommand.class, AuditCommand.class})
+        subcommands = {RunCommand.class, AuditCommand.class, PolicyCommand.class, ProfileCommand.class})
 public final class Cli {
     static final int FAILED = 1;
     static final int BAD_INPUT = 2;
@@ -74,6 +75,10 @@ public final class Cli {
             }
             case NoSuchFileException missing -> {
                 terminal.note(missing.getFile() + ": no such file or folder");
+                return BAD_INPUT;
+            }
+            case FileAlreadyExistsException taken -> {
+                terminal.note(taken.getFile() + ": is a file, where a folder is needed");
                 return BAD_INPUT;
             }
             case FileSystemException failed ->

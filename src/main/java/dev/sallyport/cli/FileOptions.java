@@ -18,6 +18,10 @@ final class FileOptions {
             description = "A YAML file, a folder of them, or - for standard input.")
     private List<Path> paths = new ArrayList<>();
 
+    List<Path> paths() {
+        return paths;
+    }
+
     Manifests read() throws IOException, InvalidInputException {
         return Manifests.read(paths);
     }

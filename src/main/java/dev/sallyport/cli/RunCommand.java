@@ -2,10 +2,14 @@ package dev.sallyport.cli;
 
 import dev.sallyport.audit.AuditLog;
 import dev.sallyport.audit.AuditSource;
+import dev.sallyport.cli.files.FilePolicies;
+import dev.sallyport.cli.files.Located;
 import dev.sallyport.cli.files.Manifests;
 import dev.sallyport.cli.local.LocalPlan;
 import dev.sallyport.cli.local.LocalSandbox;
+import dev.sallyport.cli.local.PolicyFollower;
 import dev.sallyport.cli.local.StateFolder;
+import dev.sallyport.operator.model.PolicyReview;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.text.InvalidInputException;
 import java.io.IOException;
@@ -13,9 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,13 +27,10 @@ import picocli.CommandLine.Option;
         name = "run",
         description =
                 "Runs a sandbox's YAML on this machine, with no cluster and no fence, and prints its decisions. Exits with the agent's code.")
-final class RunCommand implements Callable<Integer> {
+final class RunCommand extends TerminalCommand {
     private static final int TERMINATED = 143;
 
     record Endpoint(String url) {}
-
-    @CommandLine.Spec
-    private CommandLine.Model.CommandSpec spec;
 
     @Mixin
     private final FileOptions files = new FileOptions();
@@ -54,13 +53,19 @@ final class RunCommand implements Callable<Integer> {
     private boolean noAgent;
 
     @Override
-    public Integer call() throws IOException, InvalidInputException, InterruptedException {
-        Terminal terminal = new Terminal(spec.commandLine());
+    int run(Terminal terminal) throws IOException, InvalidInputException, InterruptedException {
+
         Manifests manifests = files.read();
         manifests
                 .skipped()
                 .forEach(skipped -> terminal.note(skipped + " is skipped, since only a cluster has a use for it"));
         LocalPlan plan = new LocalPlan(manifests, volumes);
+        for (Located<PolicyReview> review : new FilePolicies(manifests).reviews()) {
+            review.resource()
+                    .lint()
+                    .forEach(finding ->
+                            terminal.note(review.document().locate(finding.field()) + ": warning: " + finding));
+        }
         if (!noAgent) {
             plan.requireAgentCommand();
         }
@@ -81,7 +86,8 @@ final class RunCommand implements Callable<Integer> {
             throws IOException, InterruptedException {
         Thread onSignal = new Thread(() -> Runtime.getRuntime().halt(stop(sandbox, folder, terminal)));
         Runtime.getRuntime().addShutdownHook(onSignal);
-        try (sandbox) {
+        try (sandbox;
+                PolicyFollower _ = new PolicyFollower(files.paths(), sandbox, terminal::note)) {
             terminal.note(
                     "There is no fence here: calls through the kernel are judged, but the agent and the servers can reach all that you can.");
             terminal.note("The audit is kept in " + folder.path());

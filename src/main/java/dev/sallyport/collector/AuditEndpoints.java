@@ -3,6 +3,7 @@ package dev.sallyport.collector;
 import dev.sallyport.collector.store.AuditDatabase;
 import dev.sallyport.collector.store.Sender;
 import dev.sallyport.protocol.CollectorApi;
+import dev.sallyport.protocol.WithheldTools;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import io.quarkus.resteasy.reactive.server.EndpointDisabled;
@@ -78,5 +79,12 @@ public class AuditEndpoints {
         return Json.bytes(database.get()
                 .reader()
                 .entries(namespace, stream, query.number("after", 0), query.number("until", Long.MAX_VALUE)));
+    }
+
+    @GET
+    @Path(CollectorApi.WITHHELD)
+    public byte[] withheldTools(HttpServerRequest request) throws IOException {
+        readers.require(request, Readers.Right.STREAMS, null);
+        return Json.bytes(new WithheldTools.All(database.get().reader().withheldTools()));
     }
 }

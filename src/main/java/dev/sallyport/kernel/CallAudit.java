@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.audit.AuditLog;
 import dev.sallyport.audit.RecordedArguments;
 import dev.sallyport.audit.Redactor;
+import dev.sallyport.policy.Judgement;
 import dev.sallyport.policy.NormalisedCall;
 import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.CallStoppedException;
@@ -13,6 +14,7 @@ import dev.sallyport.protocol.Cause;
 import dev.sallyport.protocol.Decision;
 import dev.sallyport.protocol.Ending;
 import dev.sallyport.protocol.FacetRecord;
+import dev.sallyport.protocol.Trial;
 import dev.sallyport.spec.Durability;
 import dev.sallyport.text.Printable;
 import java.io.IOException;
@@ -45,6 +47,8 @@ final class CallAudit {
     private final String policyDigest;
     private final long began = System.nanoTime();
     private @Nullable String server;
+    private @Nullable String profile;
+    private @Nullable Trial trial;
     private @Nullable String tool;
     private ObjectNode arguments;
     private List<FacetRecord> facets = List.of();
@@ -65,13 +69,15 @@ final class CallAudit {
         return found;
     }
 
-    Decision judged(NormalisedCall call, Decision judged) {
+    Decision judged(NormalisedCall call, Judgement judgement) {
+        profile = call.target().profile();
         arguments = call.arguments();
         facets = call.facets().stream()
                 .flatMap(facet -> facet.forAudit().stream())
                 .toList();
-        decision = judged;
-        return judged;
+        trial = judgement.trial();
+        decision = judgement.decision();
+        return decision;
     }
 
     Grant grant(NormalisedCall call, Decision.Allow allowed) throws CallStoppedException, InterruptedException {
@@ -115,19 +121,19 @@ final class CallAudit {
     private long recordDecision(Decision decided, @Nullable Ending ending) throws IOException {
         RecordedArguments recorded = RecordedArguments.of(arguments, ledger.redactor());
         List<FacetRecord> masked = facets.stream()
-                .map(facet -> new FacetRecord(
-                        facet.role(),
-                        facet.value() == null ? null : ledger.redactor().mask(facet.value())))
+                .map(facet -> facet.withValue(ledger.redactor()::mask))
                 .toList();
         attempted = true;
         return ledger.log()
                 .recordDecision(new AuditEvent.Decided(
                         server,
+                        profile,
                         tool == null ? null : clean(tool, LONGEST_NAME),
                         recorded.arguments(),
                         recorded.cut(),
                         masked,
-                        decided,
+                        decided.withReason(ledger.redactor()::mask),
+                        trial,
                         policyDigest,
                         ledger.fenced(),
                         ending));

@@ -34,6 +34,10 @@ final class Coordinator implements ToolService {
         this.log = log;
     }
 
+    BoundPolicy policy() {
+        return currentPolicy;
+    }
+
     void usePolicy(BoundPolicy policy) {
         currentPolicy = policy;
     }
@@ -59,7 +63,7 @@ final class Coordinator implements ToolService {
     private CallResult mediate(ToolCall request, Cancellation cancellation, BoundPolicy policy, CallAudit audit)
             throws CallStoppedException, InterruptedException {
         Tool tool = audit.found(catalog.find(request.name()));
-        tool.checkPin();
+        tool.checkPin(policy);
         tool.schema().validate(request.arguments());
         NormalisedCall call = policy.normalise(
                 tool.server().config().name(),
@@ -68,6 +72,7 @@ final class Coordinator implements ToolService {
                 tool.definition().inputSchema());
         Decision decision = audit.judged(call, policy.evaluate(call));
         CallAudit.Grant grant = audit.grant(call, enforce(decision, call));
+        requireStillAllowed(policy, tool, call);
         Reply reply = tool.server().forward(grant, cancellation);
         requireSamePaths(policy, call);
         return CallResult.scrubbed(reply, ledger.redactor());
@@ -90,6 +95,24 @@ final class Coordinator implements ToolService {
                 yield allow;
             }
         };
+    }
+
+    /** A call may have waited for its server or for the collector, and a policy that came meanwhile binds it too. */
+    private void requireStillAllowed(BoundPolicy judgedBy, Tool tool, NormalisedCall call) throws CallStoppedException {
+        BoundPolicy now = currentPolicy;
+        if (now.digest().equals(judgedBy.digest())) {
+            return;
+        }
+        tool.checkPin(now);
+        NormalisedCall again = now.normalise(
+                call.target().server(),
+                call.target().tool(),
+                call.arguments(),
+                tool.definition().inputSchema());
+        if (!again.digest().equals(call.digest()) || !(now.evaluate(again).decision() instanceof Decision.Allow)) {
+            throw new CallStoppedException(
+                    Cause.POLICY_CHANGED, "The policy changed while the call waited. Try it again.");
+        }
     }
 
     private static void requireSamePaths(BoundPolicy policy, NormalisedCall call) throws CallStoppedException {
@@ -129,7 +152,8 @@ final class Coordinator implements ToolService {
     @Override
     public List<ObjectNode> listTools() {
         try {
-            return catalog.list().stream()
+            catalog.awaitStart();
+            return catalog.listed(currentPolicy).stream()
                     .map(tool -> ledger.redactor().mask(tool.definition().listedAs(tool.exposedName())))
                     .toList();
         } catch (InterruptedException e) {

@@ -37,6 +37,7 @@ public final class Kernel {
             Map<String, Path> folders,
             Function<KernelConfig.Server, ServerConnector> connectors,
             Path spool,
+            Path pinsFile,
             AuditReceiver receiver,
             AuditLog.Limits auditLimits,
             Redactor redactor,
@@ -48,7 +49,8 @@ public final class Kernel {
     private final AuditLog audit;
     private final Coordinator coordinator;
     private final Vertx vertx;
-    private @Nullable McpEndpoint endpoint;
+    private final ToolWatch toolWatch;
+    private volatile @Nullable McpEndpoint endpoint;
 
     /** Opens the audit, and starts to ship what an earlier kernel left, even if this one never gets to serve. */
     public Kernel(Wiring wiring, PolicyBundle bundle) throws IOException, InvalidInputException {
@@ -57,16 +59,16 @@ public final class Kernel {
         AuditEvent.Opened opening = new AuditEvent.Opened(
                 config.namespace(), config.sandbox(), wiring.redactor().mask(config.task()));
         this.wiring = wiring;
+        Pins pins = new Pins(wiring.pinsFile());
         this.servers = config.servers().stream()
-                .map(server -> new Upstream(server, wiring.connectors().apply(server), wiring.log()))
+                .map(server -> new Upstream(server, wiring.connectors().apply(server), pins, wiring.log()))
                 .toList();
         this.audit = AuditLog.open(wiring.spool(), opening, wiring.receiver(), wiring.auditLimits(), wiring.log());
+        ToolCatalog catalog = new ToolCatalog(servers);
+        CallAudit.Ledger ledger = new CallAudit.Ledger(audit, wiring.redactor(), config.durability(), wiring.fenced());
         this.coordinator = new Coordinator(
-                new ToolCatalog(servers),
-                policy,
-                new CircuitBreaker(config.breaker(), System::nanoTime),
-                new CallAudit.Ledger(audit, wiring.redactor(), config.durability(), wiring.fenced()),
-                wiring.log());
+                catalog, policy, new CircuitBreaker(config.breaker(), System::nanoTime), ledger, wiring.log());
+        this.toolWatch = new ToolWatch(catalog, ledger, wiring.log());
         this.vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
                 .setFileSystemOptions(new FileSystemOptions()
@@ -76,7 +78,7 @@ public final class Kernel {
 
     /** Connects the servers and opens the door. Returns the agent's URL. */
     public URI serve(int port, String path) throws IOException, InterruptedException {
-        servers.forEach(Upstream::start);
+        servers.forEach(server -> server.start(this::reviewTools));
         endpoint = new McpEndpoint(vertx, path, coordinator);
         return URI.create("http://127.0.0.1:" + endpoint.listen(port) + path);
     }
@@ -86,6 +88,14 @@ public final class Kernel {
         BoundPolicy policy = BoundPolicy.of(bundle, wiring.config(), wiring.folders());
         coordinator.usePolicy(policy);
         wiring.log().accept("Policy " + policy.digest() + " is in force.");
+        reviewTools();
+    }
+
+    private void reviewTools() {
+        McpEndpoint door = endpoint;
+        if (toolWatch.review(coordinator::policy) && door != null) {
+            door.announceNewTools();
+        }
     }
 
     public boolean isServerUp(String name) {

@@ -2,6 +2,7 @@ package dev.sallyport.kernel;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sallyport.policy.BoundPolicy;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
 import java.time.Duration;
@@ -25,18 +26,24 @@ final class ToolCatalog {
         this.servers = servers;
     }
 
-    /** Leaves out changed tools, and names that two servers claim. */
-    List<Tool> list() throws InterruptedException {
-        awaitStart(servers);
-        return servers.stream()
-                .flatMap(server -> server.tools().values().stream())
+    Stream<Tool> offered() {
+        return servers.stream().flatMap(server -> server.tools().values().stream());
+    }
+
+    /** Leaves out what is withheld, what policy can never let through, and names that two servers claim. */
+    List<Tool> listed(BoundPolicy policy) {
+        return offered()
                 .collect(Collectors.groupingBy(Tool::exposedName, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .filter(namesakes ->
-                        namesakes.size() == 1 && !namesakes.getFirst().changed())
+                        namesakes.size() == 1 && namesakes.getFirst().isListed(policy))
                 .map(List::getFirst)
                 .toList();
+    }
+
+    void awaitStart() throws InterruptedException {
+        awaitStart(servers);
     }
 
     Tool find(String name) throws CallStoppedException, InterruptedException {

@@ -1,6 +1,7 @@
 package dev.sallyport.kernel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.sallyport.mcp.Cancellation;
 import dev.sallyport.mcp.NoReplyException;
@@ -10,6 +11,7 @@ import dev.sallyport.mcp.ToolDefinition;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
 import dev.sallyport.protocol.KernelConfig;
+import dev.sallyport.spec.ToolVersion;
 import dev.sallyport.text.LineReader;
 import java.io.Closeable;
 import java.io.IOException;
@@ -23,6 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one server connected: it follows the server's tools, and connects again whenever the server has died. */
@@ -38,12 +41,14 @@ final class Upstream {
     private final Thread supervisor =
             Thread.ofPlatform().name("server-supervisor").daemon().unstarted(this::supervise);
     private final CountDownLatch firstAttempt = new CountDownLatch(1);
-    private final Map<String, String> pins = new HashMap<>();
+    private final Pins pins;
+    private volatile Runnable onNewTools = () -> {};
     private volatile Map<String, Tool> tools = Map.of();
     private volatile @Nullable StdioClient client;
     private volatile boolean stopping;
 
-    Upstream(KernelConfig.Server config, ServerConnector connector, KernelLog log) {
+    Upstream(KernelConfig.Server config, ServerConnector connector, Pins pins, KernelLog log) {
+        this.pins = pins;
         this.config = config;
         this.connector = connector;
         this.log = log;
@@ -62,7 +67,8 @@ final class Upstream {
         return client != null;
     }
 
-    void start() {
+    void start(Runnable whenToolsChange) {
+        onNewTools = whenToolsChange;
         supervisor.start();
     }
 
@@ -83,7 +89,7 @@ final class Upstream {
         }
         try {
             return connected.callTool(
-                    grant.call().tool(),
+                    grant.call().target().tool(),
                     grant.call().arguments(),
                     Duration.ofSeconds(config.timeoutSeconds()),
                     cancellation);
@@ -150,19 +156,23 @@ final class Upstream {
         }
     }
 
-    private void adopt(List<ToolDefinition> definitions) {
+    private void adopt(List<ToolDefinition> definitions) throws IOException {
+        Map<ToolDefinition, ToolVersion> versions = definitions.stream()
+                .collect(Collectors.toMap(
+                        definition -> definition,
+                        definition -> new ToolVersion(config.name(), definition.name(), definition.digest())));
+        Map<String, String> firstSeen = pins.pin(config.name(), List.copyOf(versions.values()));
         Map<String, Tool> listed = new HashMap<>();
-        for (ToolDefinition definition : definitions) {
-            String digest = definition.digest();
-            boolean changed =
-                    !pins.computeIfAbsent(definition.name(), _ -> digest).equals(digest);
-            if (changed) {
-                note("changed tool '" + definition.name() + "', which is now withheld");
-            }
-            listed.put(
-                    definition.name(), new Tool(this, definition, new InputSchema(definition.inputSchema()), changed));
-        }
+        versions.forEach((definition, version) -> listed.put(
+                definition.name(),
+                new Tool(
+                        this,
+                        definition,
+                        new InputSchema(definition.inputSchema()),
+                        version,
+                        requireNonNull(firstSeen.get(definition.name())))));
         tools = Map.copyOf(listed);
+        onNewTools.run();
         note("offers " + listed.size() + " tools");
     }
 
@@ -193,6 +203,8 @@ final class Upstream {
         /** False once the connection has closed. */
         boolean awaitNewTools() throws InterruptedException {
             news.acquire();
+            // Keeps a server that announces changes without end from filling the audit.
+            Thread.sleep(FIRST_PAUSE);
             news.drainPermits();
             return !closed;
         }

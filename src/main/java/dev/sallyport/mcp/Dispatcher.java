@@ -65,6 +65,24 @@ final class Dispatcher {
                 refusal.status(), new RpcMessage.Response(id, new Reply.Failure(refusal.code(), refusal.reason())));
     }
 
+    /** A session has one such stream, which carries nothing but word of a changed list. */
+    void openStream(Exchange exchange) {
+        if (!exchange.acceptsEvents()) {
+            exchange.answerEmpty(406);
+            return;
+        }
+        try {
+            session(exchange).listenOn(exchange);
+        } catch (RefusedException e) {
+            exchange.answerEmpty(e.refusal.status());
+        }
+    }
+
+    void announceNewTools() {
+        RpcMessage news = new RpcMessage.Notification("notifications/tools/list_changed", Json.object());
+        sessions.all().forEach(session -> session.tell(news));
+    }
+
     void endSession(Exchange exchange) {
         exchange.answerEmpty(exchange.header(Exchange.SESSION_HEADER)
                 .map(id -> sessions.end(id) ? 204 : 404)
@@ -96,7 +114,7 @@ final class Dispatcher {
         exchange.startSession(sessions.open().id());
         ObjectNode result = Json.object()
                 .put("protocolVersion", Revisions.WITH_AGENTS.contains(wanted) ? wanted : Revisions.NEWEST);
-        result.putObject("capabilities").putObject("tools");
+        result.putObject("capabilities").putObject("tools").put("listChanged", true);
         return new Reply.Result(result.set("serverInfo", Revisions.implementation()));
     }
 

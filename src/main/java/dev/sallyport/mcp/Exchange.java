@@ -32,13 +32,40 @@ final class Exchange {
 
     /** Agents give up on a reply that sends no headers for a minute, so a slow one becomes an event stream. */
     void keepAlive() {
-        if (header("Accept").orElse("").contains(EVENT_STREAM)) {
+        if (acceptsEvents()) {
             onLoop(() -> heartbeat = loop.owner().setPeriodic(HEARTBEAT.toMillis(), _ -> beat()));
         }
     }
 
+    boolean acceptsEvents() {
+        return header("Accept").orElse("").contains(EVENT_STREAM);
+    }
+
+    void startEvents() {
+        onLoop(this::beat);
+        keepAlive();
+    }
+
+    /** A client that has stopped reading misses it. */
+    void event(RpcMessage message) {
+        Buffer event = asEvent(Buffer.buffer(message.toBytes()));
+        onLoop(() -> {
+            if (!response.writeQueueFull()) {
+                response.write(event);
+            }
+        });
+    }
+
+    void endEvents() {
+        onLoop(response::end);
+    }
+
+    private static Buffer asEvent(Buffer message) {
+        return Buffer.buffer("event: message\ndata: ").appendBuffer(message).appendString("\n\n");
+    }
+
     private void beat() {
-        if (response.closed()) {
+        if (response.closed() || response.ended()) {
             loop.owner().cancelTimer(heartbeat);
             return;
         }
@@ -57,9 +84,7 @@ final class Exchange {
         onLoop(() -> {
             loop.owner().cancelTimer(heartbeat);
             if (response.headWritten()) {
-                response.end(Buffer.buffer("event: message\ndata: ")
-                        .appendBuffer(body)
-                        .appendString("\n\n"));
+                response.end(asEvent(body));
             } else {
                 response.setStatusCode(status)
                         .putHeader("Content-Type", "application/json")

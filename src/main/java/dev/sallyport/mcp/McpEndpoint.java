@@ -67,6 +67,10 @@ public final class McpEndpoint {
         }
     }
 
+    public void announceNewTools() {
+        dispatcher.announceNewTools();
+    }
+
     /** Waits until no message is being read or answered. */
     public void awaitIdle(Duration patience) throws InterruptedException {
         if (messageRoom.tryAcquire(MAX_PENDING_MESSAGES, patience.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -89,8 +93,10 @@ public final class McpEndpoint {
             dispatcher.refuse(exchange, Refusal.invalid(403, "Host and Origin must name the loopback interface."));
         } else if (request.method().equals(HttpMethod.DELETE)) {
             dispatcher.endSession(exchange);
+        } else if (request.method().equals(HttpMethod.GET)) {
+            dispatcher.openStream(exchange);
         } else if (!request.method().equals(HttpMethod.POST)) {
-            request.response().putHeader("Allow", "POST, DELETE");
+            request.response().putHeader("Allow", "GET, POST, DELETE");
             exchange.answerEmpty(405);
         } else if (!JSON_TYPE
                 .matcher(exchange.header("Content-Type").orElse(""))

@@ -2,25 +2,45 @@ package dev.sallyport.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The agent's sessions. Past the limit the one that has been idle longest ends, and its client starts anew. */
 final class Sessions {
     static final int MAX_SESSIONS = 1024;
 
     /** {@code calls} are those that are running, by their request ids. */
-    record Session(String id, Map<JsonNode, Cancellation> calls) {}
+    record Session(String id, Map<JsonNode, Cancellation> calls, AtomicReference<@Nullable Exchange> stream) {
+        void listenOn(@Nullable Exchange next) {
+            if (next != null) {
+                next.startEvents();
+            }
+            Exchange before = stream.getAndSet(next);
+            if (before != null) {
+                before.endEvents();
+            }
+        }
+
+        void tell(RpcMessage news) {
+            Exchange listening = stream.get();
+            if (listening != null) {
+                listening.event(news);
+            }
+        }
+    }
 
     private final LinkedHashMap<String, Session> byRecentUse = new LinkedHashMap<>();
 
     synchronized Session open() {
         if (byRecentUse.size() == MAX_SESSIONS) {
-            byRecentUse.pollFirstEntry();
+            byRecentUse.pollFirstEntry().getValue().listenOn(null);
         }
-        Session session = new Session(UUID.randomUUID().toString(), new ConcurrentHashMap<>());
+        Session session = new Session(UUID.randomUUID().toString(), new ConcurrentHashMap<>(), new AtomicReference<>());
         byRecentUse.put(session.id(), session);
         return session;
     }
@@ -34,6 +54,14 @@ final class Sessions {
     }
 
     synchronized boolean end(String id) {
-        return byRecentUse.remove(id) != null;
+        Session ended = byRecentUse.remove(id);
+        if (ended != null) {
+            ended.listenOn(null);
+        }
+        return ended != null;
+    }
+
+    synchronized List<Session> all() {
+        return List.copyOf(byRecentUse.values());
     }
 }

@@ -2,41 +2,60 @@ package dev.sallyport.operator;
 
 import dev.sallyport.operator.model.Conditions;
 import dev.sallyport.operator.model.Finding;
+import dev.sallyport.operator.model.PolicyReview;
 import dev.sallyport.operator.model.Reason;
-import dev.sallyport.resource.AcceptanceStatus;
+import dev.sallyport.resource.PolicyStatus;
+import dev.sallyport.resource.StatusCondition;
 import dev.sallyport.resource.StrictResource;
 import dev.sallyport.text.InvalidInputException;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the author of a policy or a profile whether it can be used, before any sandbox refers to it. */
 final class Acceptance {
-    interface Check<R> {
-        void run(R resource) throws InvalidInputException;
+    interface Review {
+        PolicyReview run() throws InvalidInputException;
     }
 
     private Acceptance() {}
 
-    static <R extends StrictResource<?, AcceptanceStatus>> UpdateControl<R> report(
-            KubernetesClient kubernetes, R resource, Check<R> check, Supplier<R> blank) {
-        Finding finding = Reason.VALID.because("The spec is valid.");
+    static <R extends StrictResource<?, PolicyStatus>> UpdateControl<R> report(
+            KubernetesClient kubernetes, R policy, Review review, Supplier<R> blank) {
+        List<StatusCondition> before =
+                policy.getStatus() == null ? null : policy.getStatus().conditions();
+        PolicyStatus status;
         try {
-            check.run(resource);
+            PolicyReview found = review.run();
+            status = found.status(condition(kubernetes, policy, before, found.finding()));
         } catch (InvalidInputException e) {
-            finding = Reason.INVALID_SPEC.because(String.valueOf(e.getMessage()));
+            status = new PolicyStatus(
+                    List.of(condition(kubernetes, policy, before, invalid(e))), null, null, null, null);
         }
-        AcceptanceStatus before = resource.getStatus();
-        Conditions conditions = new Conditions(
-                before == null ? null : before.conditions(),
-                resource.getMetadata().getGeneration(),
-                Instant.now());
-        AcceptanceStatus status = new AcceptanceStatus(List.of(conditions.of(Conditions.ACCEPTED, finding)));
-        if (finding.reason().isWarning() && !status.equals(before)) {
+        return StatusWrites.ifChanged(policy, status, blank);
+    }
+
+    static Finding invalid(InvalidInputException refusal) {
+        return Reason.INVALID_SPEC.because(String.valueOf(refusal.getMessage()));
+    }
+
+    /** Also writes an Event, for a fault that is news. */
+    static StatusCondition condition(
+            KubernetesClient kubernetes,
+            HasMetadata resource,
+            @Nullable List<StatusCondition> before,
+            Finding finding) {
+        Conditions conditions = new Conditions(before, resource.getMetadata().getGeneration(), Instant.now());
+        StatusCondition accepted = conditions.of(Conditions.ACCEPTED, finding);
+        if (finding.reason().isWarning()
+                && !conditions.earlier(Conditions.ACCEPTED).equals(Optional.of(accepted))) {
             Events.tell(kubernetes, resource, finding);
         }
-        return StatusWrites.ifChanged(resource, status, blank);
+        return accepted;
     }
 }

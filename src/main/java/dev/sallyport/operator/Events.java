@@ -1,5 +1,7 @@
 package dev.sallyport.operator;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sallyport.operator.model.Finding;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -30,7 +32,7 @@ final class Events {
             kubernetes
                     .resource(new EventBuilder()
                             .withNewMetadata()
-                            .withNamespace(about.getNamespace())
+                            .withNamespace(requireNonNullElse(about.getNamespace(), "default"))
                             .withGenerateName(about.getName() + "-")
                             .endMetadata()
                             .withNewInvolvedObject()

@@ -2,7 +2,6 @@ package dev.sallyport.operator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sallyport.audit.AuditSource;
 import dev.sallyport.audit.CollectorClient;
 import dev.sallyport.audit.CollectorTrust;
 import dev.sallyport.operator.model.Installation;
@@ -57,13 +56,17 @@ final class OperatorRole {
 
     @Produces
     @Singleton
-    Teardown teardown(Config config, Installation installation, KubernetesClient kubernetes)
-            throws IOException, GeneralSecurityException {
+    CollectorClient collector(Config config, Installation installation) throws IOException, GeneralSecurityException {
         Path token = Path.of(config.getValue("sallyport.token-file", String.class));
-        AuditSource collector = new CollectorClient(
+        return new CollectorClient(
                 installation.collectorUrl(),
                 CollectorTrust.of(installation.collectorAuthority().getBytes(UTF_8)),
                 () -> Optional.of(Files.readString(token).strip()));
+    }
+
+    @Produces
+    @Singleton
+    Teardown teardown(Config config, CollectorClient collector, KubernetesClient kubernetes) {
         return new Teardown(
                 kubernetes,
                 collector,

@@ -15,6 +15,7 @@ import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.resource.SandboxStatus;
 import dev.sallyport.resource.SandboxStatus.Phase;
 import dev.sallyport.resource.StatusCondition;
+import dev.sallyport.spec.ToolVersion;
 import dev.sallyport.text.InvalidInputException;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One reconcile of one sandbox: it brings the objects in line, and works out the status and what is news in it. */
@@ -46,6 +48,7 @@ final class SandboxPass {
     private @Nullable String readyServers;
     private @Nullable String podUid;
     private @Nullable String policyDigest;
+    private List<ToolVersion> withheld = List.of();
 
     SandboxPass(
             AgentSandbox resource,
@@ -84,7 +87,8 @@ final class SandboxPass {
         boolean unannounced =
                 Set.of(Reason.STARTING, Reason.REJECTED, Reason.NAME_TAKEN).contains(ready.reason());
         return new Result(
-                new SandboxStatus(phase, after, readyServers, podUid, policyDigest),
+                new SandboxStatus(
+                        phase, after, readyServers, podUid, policyDigest, withheld.isEmpty() ? null : withheld),
                 news,
                 unannounced ? Optional.of(LOOK_AGAIN) : Optional.empty());
     }
@@ -94,7 +98,7 @@ final class SandboxPass {
         try {
             Sandbox sandbox = Sandbox.accept(resource);
             findings.put(Conditions.ACCEPTED, Reason.VALID.because("The spec is valid."));
-            Binding binding = Binding.of(sandbox.spec(), watches);
+            Binding binding = new Binding(sandbox, watches);
             findings.put(Conditions.RESOLVED_REFS, binding.finding());
             return converge(sandbox, binding);
         } catch (InvalidInputException e) {
@@ -122,10 +126,10 @@ final class SandboxPass {
             phase = Phase.FAILED;
             return PodReport.lost("The pod was deleted.");
         }
-        if (binding instanceof Binding.Resolved(PolicyBundle.InForce bundle)) {
-            return observe(sandbox, objects.create(SandboxObjects.of(sandbox, bundle, installation)), bundle);
-        }
-        return binding.finding();
+        PolicyBundle bundle = binding.forNewKernel().orElse(null);
+        return bundle == null
+                ? binding.finding()
+                : observe(sandbox, objects.create(SandboxObjects.of(sandbox, bundle, installation)), bundle);
     }
 
     private Finding observe(Sandbox sandbox, Pod pod, PolicyBundle bundle) {
@@ -134,6 +138,16 @@ final class SandboxPass {
         readyServers = report.readyServers();
         podUid = pod.getMetadata().getUid();
         policyDigest = bundle.digest();
+        withheld = watches.withheldTools(podUid).orElse(requireNonNullElse(before.withheldTools(), List.of()));
+        findings.put(
+                Conditions.TOOLS_PINNED,
+                withheld.isEmpty()
+                        ? Reason.PINNED.because("No tool is withheld.")
+                        : Reason.TOOL_CHANGED.because("Withheld, since the definition is not the pinned one: "
+                                + withheld.stream()
+                                        .map(tool -> tool.server() + "/" + tool.tool())
+                                        .collect(Collectors.joining(", "))
+                                + ". See status.withheldTools."));
         boolean wasUp = conditions.had(Conditions.READY, Reason.RUNNING)
                 || conditions.had(Conditions.READY, Reason.SERVER_UNAVAILABLE);
         return report.readiness(watches.mountFailuresOf(pod), wasUp, now);

@@ -1,5 +1,6 @@
 package dev.sallyport.operator;
 
+import dev.sallyport.audit.CollectorClient;
 import dev.sallyport.operator.model.Installation;
 import dev.sallyport.resource.AgentSandbox;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
@@ -27,16 +28,19 @@ public class SandboxReconciler implements Reconciler<AgentSandbox>, Cleaner<Agen
 
     private final Provider<Installation> installation;
     private final Provider<Teardown> teardown;
+    private final Provider<CollectorClient> collector;
 
     @Inject
-    SandboxReconciler(Provider<Installation> installation, Provider<Teardown> teardown) {
+    SandboxReconciler(
+            Provider<Installation> installation, Provider<Teardown> teardown, Provider<CollectorClient> collector) {
+        this.collector = collector;
         this.installation = installation;
         this.teardown = teardown;
     }
 
     @Override
     public List<EventSource<?, AgentSandbox>> prepareEventSources(EventSourceContext<AgentSandbox> context) {
-        return Watches.sources(context);
+        return Watches.sources(context, collector);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.sallyport.operator.model.Finding;
 import dev.sallyport.operator.model.Reason;
 import dev.sallyport.protocol.StreamSummary;
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.SandboxStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -52,7 +53,11 @@ final class Teardown {
         try {
             Optional<StreamSummary> last = lastStream(metadata, podUid);
             if (last.isEmpty()) {
-                return true;
+                // An agent that ran had a kernel, and with Spool durability it may have made calls.
+                return sandbox.statusOrNew().phase() == SandboxStatus.Phase.PENDING
+                        || conclude(
+                                sandbox,
+                                Reason.AUDIT_NOT_SEALED.because("The collector has nothing from this sandbox's pod."));
             }
             switch (last.get().state()) {
                 case SEALED -> {

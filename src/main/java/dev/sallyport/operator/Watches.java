@@ -2,16 +2,23 @@ package dev.sallyport.operator;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sallyport.audit.CollectorClient;
+import dev.sallyport.operator.model.Accepted;
 import dev.sallyport.operator.model.Binding;
+import dev.sallyport.operator.model.Lookup;
 import dev.sallyport.operator.model.Names;
+import dev.sallyport.protocol.WithheldTools;
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.ClusterToolPolicy;
 import dev.sallyport.resource.ToolPolicy;
 import dev.sallyport.resource.ToolProfile;
 import dev.sallyport.spec.SandboxSpec;
+import dev.sallyport.spec.ToolVersion;
 import dev.sallyport.text.InvalidInputException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.javaoperatorsdk.operator.api.config.informer.FieldSelectorBuilder;
@@ -21,18 +28,21 @@ import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import jakarta.inject.Provider;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What wakes a sandbox's reconciler, and the cached copies that it reads. */
-record Watches(Context<AgentSandbox> context, String namespace) implements Binding.Lookup {
+record Watches(Context<AgentSandbox> context, String namespace) implements Lookup {
     private static final String BY_REFERENCE = "by-reference";
 
-    static List<EventSource<?, AgentSandbox>> sources(EventSourceContext<AgentSandbox> context) {
+    static List<EventSource<?, AgentSandbox>> sources(
+            EventSourceContext<AgentSandbox> context, Provider<CollectorClient> collector) {
         context.getPrimaryCache().addIndexer(BY_REFERENCE, Watches::references);
         return List.of(
                 owned(Pod.class, context),
@@ -40,7 +50,28 @@ record Watches(Context<AgentSandbox> context, String namespace) implements Bindi
                 owned(NetworkPolicy.class, context),
                 referenced(ToolPolicy.class, context),
                 referenced(ToolProfile.class, context),
-                mountFailures(context));
+                mountFailures(context),
+                widespread(
+                        ClusterToolPolicy.class,
+                        context,
+                        _ -> context.getPrimaryCache().list()),
+                widespread(
+                        Namespace.class,
+                        context,
+                        namespace -> context.getPrimaryCache()
+                                .list(namespace.getMetadata().getName())),
+                new WithheldToolsPoll(collector));
+    }
+
+    private static <T extends HasMetadata> EventSource<T, AgentSandbox> widespread(
+            Class<T> type, EventSourceContext<AgentSandbox> context, Function<T, Stream<AgentSandbox>> affected) {
+        return new InformerEventSource<>(
+                InformerEventSourceConfiguration.from(type, AgentSandbox.class)
+                        .withSecondaryToPrimaryMapper(changed -> affected.apply(changed)
+                                .map(ResourceID::fromResource)
+                                .collect(Collectors.toSet()))
+                        .build(),
+                context);
     }
 
     private static <T extends HasMetadata> EventSource<T, AgentSandbox> owned(
@@ -111,6 +142,23 @@ record Watches(Context<AgentSandbox> context, String namespace) implements Bindi
     @Override
     public Optional<ToolProfile> profile(String name) {
         return cached(ToolProfile.class, name);
+    }
+
+    /** A new namespace may not be cached yet, and must not be taken for one with no labels. */
+    @Override
+    public List<ClusterToolPolicy> clusterPolicies() {
+        Namespace own = informer(Namespace.class)
+                .get(new ResourceID(namespace))
+                .orElseGet(() ->
+                        context.getClient().namespaces().withName(namespace).require());
+        return informer(ClusterToolPolicy.class)
+                .list()
+                .filter(policy -> Accepted.selects(policy, own.getMetadata().getLabels()))
+                .toList();
+    }
+
+    Optional<List<ToolVersion>> withheldTools(String podUid) {
+        return ((WithheldToolsPoll) context.eventSourceRetriever().getEventSourceFor(WithheldTools.class)).of(podUid);
     }
 
     <T extends HasMetadata> Optional<T> cached(Class<T> type, String name) {

@@ -1,80 +1,68 @@
 package dev.sallyport.policy;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
 import dev.sallyport.protocol.Decision;
 import dev.sallyport.protocol.KernelConfig;
 import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.spec.CallSpec;
+import dev.sallyport.spec.ProfileSpec;
+import dev.sallyport.spec.ToolVersion;
 import dev.sallyport.text.InvalidInputException;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a policy bundle, bound to one sandbox's servers and volumes. A call sees one version throughout. */
 public final class BoundPolicy {
     private final String digest;
     private final Policy policy;
-    private final Map<String, Normaliser> normalisers;
+    private final Servers servers;
+    private final List<ToolVersion> acceptedTools;
     private final @Nullable String revocation;
 
-    private BoundPolicy(
-            String digest, Policy policy, Map<String, Normaliser> normalisers, @Nullable String revocation) {
+    /** For a bundle that {@link PolicyValidation} has passed. */
+    public BoundPolicy(PolicyBundle.InForce bundle, Servers servers) {
+        this(bundle.digest(), bundle, servers, null);
+    }
+
+    private BoundPolicy(String digest, PolicyBundle.InForce bundle, Servers servers, @Nullable String revocation) {
         this.digest = digest;
-        this.policy = policy;
-        this.normalisers = normalisers;
+        this.policy = new Policy(bundle, servers.allVolumes);
+        this.servers = servers;
+        this.acceptedTools = bundle.acceptedTools();
         this.revocation = revocation;
     }
 
     /** {@code folders} gives each volume's real folder by its name. */
     public static BoundPolicy of(PolicyBundle bundle, KernelConfig config, Map<String, Path> folders)
             throws InvalidInputException {
-        Map<String, MountedVolume> volumes = new LinkedHashMap<>();
-        config.volumes()
-                .forEach(volume -> volumes.put(
-                        volume.name(),
-                        new MountedVolume(
-                                SandboxPath.of(volume.mountPath()), requireNonNull(folders.get(volume.name())))));
-        PathResolver allVolumes = new PathResolver(List.copyOf(volumes.values()));
         return switch (bundle) {
             case PolicyBundle.Revoked revoked ->
-                new BoundPolicy(bundle.digest(), new Policy(List.of(), allVolumes), Map.of(), revoked.reason());
+                new BoundPolicy(
+                        bundle.digest(),
+                        PolicyBundle.InForce.of(List.of(), List.of()),
+                        Servers.byName(List.of(), PathResolver.ofNoFiles()),
+                        revoked.reason());
             case PolicyBundle.InForce inForce -> {
-                for (PolicyBundle.NamedPolicy named : inForce.policies()) {
-                    PolicyValidation.check(named.spec());
-                }
-                Map<String, Normaliser> normalisers = new HashMap<>();
-                for (KernelConfig.Server server : config.servers()) {
-                    PathResolver own = new PathResolver(server.volumes().stream()
-                            .map(name -> requireNonNull(volumes.get(name)))
-                            .toList());
-                    normalisers.put(server.name(), new Normaliser(server.name(), profileOf(server, inForce), own));
-                }
-                yield new BoundPolicy(bundle.digest(), new Policy(inForce.policies(), allVolumes), normalisers, null);
+                PolicyValidation.check(inForce);
+                yield new BoundPolicy(inForce, Servers.of(config, inForce.profiles(), folders));
             }
         };
     }
 
-    private static Profile profileOf(KernelConfig.Server server, PolicyBundle.InForce bundle)
-            throws InvalidInputException {
-        for (PolicyBundle.NamedProfile named : bundle.profiles()) {
-            if (named.name().equals(server.profile())) {
-                PolicyValidation.check(named.name(), named.spec());
-                return Profile.Listed.of(named.name(), named.spec());
-            }
-        }
-        return BuiltInProfiles.find(server.profile())
-                .orElseThrow(() -> new InvalidInputException("profiles", "'" + server.profile() + "' is missing"));
-    }
-
     public String digest() {
         return digest;
+    }
+
+    public boolean isRevoked() {
+        return revocation != null;
     }
 
     public NormalisedCall normalise(String server, String tool, ObjectNode arguments, JsonNode inputSchema)
@@ -82,18 +70,70 @@ public final class BoundPolicy {
         if (revocation != null) {
             throw new CallStoppedException(Cause.POLICY_REVOKED, "Every call is denied: " + revocation);
         }
-        return normaliser(server).normalise(tool, arguments, inputSchema);
+        return servers.find(server, tool)
+                .orElseThrow(() -> new CallStoppedException(
+                        Cause.MISSING_ANNOTATION, "There is no profile for server '" + server + "'."))
+                .normalise(tool, arguments, inputSchema);
     }
 
-    public Decision evaluate(NormalisedCall call) {
-        return policy.evaluate(call);
+    public Judgement evaluate(NormalisedCall call) {
+        return policy.evaluate(
+                call,
+                () -> normaliser(call)
+                        .orElseGet(
+                                () -> new Normaliser(call.target().server(), new Profile.Opaque(), servers.allVolumes))
+                        .builtInReadings(call));
+    }
+
+    /** Judges a call that no server is there for, so with no input schema. */
+    public Judgement tryOut(CallSpec call) {
+        try {
+            return evaluate(normalise(call.server(), call.tool(), call.argumentsOrEmpty(), MissingNode.getInstance()));
+        } catch (CallStoppedException e) {
+            return new Judgement(new Decision.Deny(e.why().word(), null, e.explanation()), List.of(), null);
+        }
+    }
+
+    boolean knows(CallSpec call) {
+        return servers.find(call.server(), call.tool()).isPresent();
     }
 
     public boolean stillResolvesAsJudged(NormalisedCall call) {
-        return normaliser(call.server()).stillResolvesAsJudged(call);
+        return normaliser(call).orElseThrow().stillResolvesAsJudged(call);
     }
 
-    private Normaliser normaliser(String server) {
-        return requireNonNull(normalisers.get(server));
+    /** False if every call of this tool would be denied, whatever its arguments. */
+    public boolean mayEverPass(String server, String tool) {
+        Profile profile = profileOf(server, tool).orElse(null);
+        if (revocation != null || profile == null || profile.tool(tool).isEmpty()) {
+            return false;
+        }
+        Predicate<Facet> mayPass = facet -> policy.mayPass(new CallTarget(server, profile.name(), tool), facet);
+        List<ProfileSpec.Argument> arguments = profile.argumentsWithRoles(tool);
+        List<Facet> inEveryCall = arguments.stream()
+                .filter(argument -> argument.when() == null && !argument.isOptional())
+                .flatMap(Profile::unstated)
+                .toList();
+        return inEveryCall.isEmpty()
+                ? mayPass.test(new Facet.Bare())
+                        || arguments.stream().flatMap(Profile::unstated).anyMatch(mayPass)
+                : inEveryCall.stream().allMatch(mayPass);
+    }
+
+    /** A profile's digest is for good. Without one, a definition passes if it was seen first, or has been accepted. */
+    public boolean admits(ToolVersion offered, String firstSeen) {
+        return profileOf(offered.server(), offered.tool())
+                .flatMap(profile -> profile.tool(offered.tool()))
+                .flatMap(tool -> Optional.ofNullable(tool.digest()))
+                .map(offered.digest()::equals)
+                .orElseGet(() -> offered.digest().equals(firstSeen) || acceptedTools.contains(offered));
+    }
+
+    private Optional<Profile> profileOf(String server, String tool) {
+        return servers.find(server, tool).map(Normaliser::profile);
+    }
+
+    private Optional<Normaliser> normaliser(NormalisedCall call) {
+        return servers.find(call.target().server(), call.target().tool());
     }
 }

@@ -8,14 +8,15 @@ import dev.sallyport.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** The profiles that ship with Sallyport. */
+/** The profiles that ship with Sallyport. Each is read when it is first needed. */
 public final class BuiltInProfiles {
-    private static final List<String> LISTED = List.of("filesystem");
-    /** Kept free for the profiles of these common servers, so that no ToolProfile changes meaning with an upgrade. */
-    private static final List<String> RESERVED = List.of("fetch", "git", "github", "memory");
+    private static final List<String> LISTED = List.of("fetch", "filesystem", "git", "github", "memory");
+    private static final Map<String, Profile> LOADED = new ConcurrentHashMap<>();
 
     private BuiltInProfiles() {}
 
@@ -23,15 +24,20 @@ public final class BuiltInProfiles {
         return Stream.concat(LISTED.stream(), Stream.of(Profile.Opaque.NAME)).toList();
     }
 
-    static boolean isReserved(String name) {
-        return names().contains(name) || RESERVED.contains(name);
-    }
-
     public static Optional<Profile> find(String name) {
         if (name.equals(Profile.Opaque.NAME)) {
             return Optional.of(new Profile.Opaque());
         }
-        return LISTED.contains(name) ? Optional.of(load(name)) : Optional.empty();
+        return LISTED.contains(name)
+                ? Optional.of(LOADED.computeIfAbsent(name, BuiltInProfiles::load))
+                : Optional.empty();
+    }
+
+    static List<Profile> listing(String tool) {
+        return LISTED.stream()
+                .flatMap(name -> find(name).stream())
+                .filter(profile -> profile.tool(tool).isPresent())
+                .toList();
     }
 
     private static Profile load(String name) {

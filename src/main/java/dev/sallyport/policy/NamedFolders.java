@@ -1,6 +1,5 @@
 package dev.sallyport.policy;
 
-import dev.sallyport.spec.Role;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -22,17 +21,12 @@ final class NamedFolders {
         if (facet.path().isWithin(folder)) {
             return Truth.YES;
         }
-        return mayTouch(facet, folder, facet.recursive()) ? Truth.DOUBTFUL : Truth.NO;
+        return mayTouch(facet, folder) ? Truth.DOUBTFUL : Truth.NO;
     }
 
-    /** Deleting a folder takes all that is in it, whether or not the profile says so. */
-    boolean endangers(Facet.OnPath facet, SandboxPath guarded) {
-        return mayTouch(facet, guarded, facet.recursive() || facet.role() == Role.DELETE_PATH);
-    }
-
-    private boolean mayTouch(Facet.OnPath facet, SandboxPath folder, boolean reachesBelow) {
+    boolean mayTouch(Facet.OnPath facet, SandboxPath folder) {
         Predicate<SandboxPath> touches =
-                place -> facet.path().isWithin(place) || (reachesBelow && place.isWithin(facet.path()));
+                place -> facet.path().isWithin(place) || (facet.reachesBelow() && place.isWithin(facet.path()));
         return touches.test(folder)
                 || switch (resolved.computeIfAbsent(folder, named -> resolver.resolve(named.toString()))) {
                     case Resolution.Real real ->

@@ -1,6 +1,7 @@
 package dev.sallyport.policy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sallyport.text.Json;
 import java.util.List;
 
@@ -9,43 +10,36 @@ import java.util.List;
  * the server is sent.
  */
 public final class NormalisedCall {
-    private final String server;
-    private final String profile;
-    private final String tool;
+    private final CallTarget target;
     private final ObjectNode arguments;
     private final List<Facet> facets;
     private final List<Resolution.Real> paths;
 
-    NormalisedCall(
-            String server,
-            String profile,
-            String tool,
-            ObjectNode arguments,
-            List<Facet> facets,
-            List<Resolution.Real> paths) {
-        this.server = server;
-        this.profile = profile;
-        this.tool = tool;
+    NormalisedCall(CallTarget target, ObjectNode arguments, List<Facet> facets, List<Resolution.Real> paths) {
+        this.target = target;
         this.arguments = arguments;
         this.facets = facets.isEmpty() ? List.of(new Facet.Bare()) : List.copyOf(facets);
         this.paths = List.copyOf(paths);
     }
 
-    public String server() {
-        return server;
-    }
-
-    public String profile() {
-        return profile;
-    }
-
-    public String tool() {
-        return tool;
+    public CallTarget target() {
+        return target;
     }
 
     /** A copy, so that nothing can change what was judged. */
     public ObjectNode arguments() {
         return arguments.deepCopy();
+    }
+
+    /** The arguments as {@code when} sees them: each path is absolute, and starts with its volume's mount path. */
+    public ObjectNode argumentsForRules() {
+        ObjectNode copy = arguments();
+        for (Facet facet : facets) {
+            if (facet instanceof Facet.OnPath path) {
+                Json.replace(copy, path.at(), TextNode.valueOf(path.path().toString()));
+            }
+        }
+        return copy;
     }
 
     public List<Facet> facets() {
@@ -54,7 +48,7 @@ public final class NormalisedCall {
 
     /** Equal for calls that differ only in spelling. */
     public String digest() {
-        return Json.digest(Json.array().add(server).add(tool).add(arguments));
+        return Json.digest(Json.array().add(target.server()).add(target.tool()).add(arguments));
     }
 
     List<Resolution.Real> paths() {

@@ -41,6 +41,7 @@ final class PathWalk {
     private MountedVolume volume;
     private int missingNames;
     private boolean atFile;
+    private boolean namesALink;
 
     PathWalk(List<MountedVolume> volumes) {
         this.volumes = volumes;
@@ -57,7 +58,7 @@ final class PathWalk {
             Optional<String> fault = PathSpelling.fault(real.toString());
             return fault.isPresent()
                     ? new Resolution.Nowhere("leads to a path that " + fault.get())
-                    : new Resolution.Real(real, onDisk().toString(), List.copyOf(links));
+                    : new Resolution.Real(real, onDisk().toString(), List.copyOf(links), namesALink);
         } catch (DeadEnd e) {
             return new Resolution.Nowhere(String.valueOf(e.getMessage()));
         } catch (AccessDeniedException e) {
@@ -140,7 +141,7 @@ final class PathWalk {
     }
 
     private void goDown(String name) throws DeadEnd, IOException {
-        Optional<Path> entry = missingNames > 0 ? Optional.empty() : find(onDisk(), name);
+        Optional<Path> entry = missingNames > 0 || volume.imagined() ? Optional.empty() : find(onDisk(), name);
         if (entry.isEmpty()) {
             below.add(name);
             missingNames++;
@@ -153,6 +154,7 @@ final class PathWalk {
             return;
         }
         links.add(here());
+        namesALink |= ahead.stream().map(Step::name).allMatch(PathWalk::staysInPlace);
         if (links.size() > MAX_LINKS) {
             throw new DeadEnd("passes through more than " + MAX_LINKS + " links");
         }

@@ -3,49 +3,88 @@ package dev.sallyport.policy;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sallyport.policy.host.DomainPattern;
+import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.spec.ClusterPolicySpec;
 import dev.sallyport.spec.MatchSpec;
 import dev.sallyport.spec.PolicySpec;
-import dev.sallyport.spec.ProfileSpec;
 import dev.sallyport.spec.RuleSpec;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import dev.sallyport.text.Problems;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The checks on policies and profiles that their schemas cannot make. What fails them never loads. */
 public final class PolicyValidation {
+    private final Problems problems = new Problems();
+
     private PolicyValidation() {}
 
-    public static void check(PolicySpec policy) throws InvalidInputException {
-        Problems problems = new Problems();
-        Problems.each("spec.protectedPaths", policy.protectedPaths(), (at, path) -> checkPath(at, path, problems));
-        problems.requireUniqueNames("spec.rules", policy.rules(), RuleSpec::name);
-        Problems.each("spec.rules", policy.rules(), (at, rule) -> {
-            checkMatch(at + ".match", rule.match(), problems);
-            Problems.each(at + ".unless", rule.unless(), (field, exception) -> checkMatch(field, exception, problems));
-        });
-        problems.throwIfAny();
-    }
-
-    public static void check(String name, ProfileSpec profile) throws InvalidInputException {
-        Problems problems = new Problems();
-        if (BuiltInProfiles.isReserved(name)) {
-            problems.add("metadata.name", "'" + name + "' is reserved for a built-in profile; choose another name");
+    static void check(PolicyBundle.InForce bundle) throws InvalidInputException {
+        for (PolicyBundle.NamedPolicy named : bundle.policies()) {
+            check(named.spec());
         }
-        problems.requireUniqueNames("spec.tools", profile.tools(), ProfileSpec.Tool::name);
-        Problems.each("spec.tools", profile.tools(), (at, tool) -> {
-            problems.requireUniqueNames(at + ".arguments", tool.arguments(), ProfileSpec.Argument::name);
-            Problems.each(at + ".arguments", tool.arguments(), (field, argument) -> {
-                if (argument.roles().isEmpty() && Boolean.TRUE.equals(argument.recursive())) {
-                    problems.add(field + ".roles", "a recursive argument is a path; give it a role, such as read-path");
-                }
-            });
-        });
-        problems.throwIfAny();
+        for (PolicyBundle.NamedPolicy named : bundle.clusterPolicies()) {
+            check(new ClusterPolicySpec(
+                    null, named.spec().protectedPaths(), named.spec().rules(), List.of()));
+        }
+        for (PolicyBundle.NamedProfile named : bundle.profiles()) {
+            ProfileValidation.check(named.name(), named.spec());
+        }
     }
 
-    private static void checkMatch(String at, MatchSpec match, Problems problems) {
+    public static void check(PolicySpec policy) throws InvalidInputException {
+        PolicyValidation validation = new PolicyValidation();
+        validation.checkPolicy(policy);
+        validation.problems.throwIfAny();
+    }
+
+    public static void check(ClusterPolicySpec policy) throws InvalidInputException {
+        PolicyValidation validation = new PolicyValidation();
+        validation.checkPolicy(policy.asPolicy());
+        if (policy.namespaceSelector() != null) {
+            policy.namespaceSelector().check("spec.namespaceSelector", validation.problems);
+        }
+        Problems.each("spec.rules", policy.rules(), (at, rule) -> {
+            if (rule.decision() == RuleSpec.Effect.ALLOW) {
+                validation.problems.add(
+                        at + ".decision",
+                        "a ClusterToolPolicy can only tighten; use Deny or Escalate, with unless for what may pass");
+            }
+            eachMatch(at, rule, validation::checkCannotBeDodged);
+        });
+        validation.problems.throwIfAny();
+    }
+
+    static void eachMatch(String at, RuleSpec rule, BiConsumer<String, MatchSpec> visitor) {
+        visitor.accept(at + ".match", rule.match());
+        Problems.each(at + ".unless", rule.unless(), visitor);
+    }
+
+    private void checkPolicy(PolicySpec policy) {
+        Problems.each("spec.protectedPaths", policy.protectedPaths(), this::checkPath);
+        problems.requireUniqueNames("spec.rules", policy.rules(), RuleSpec::name);
+        Problems.each("spec.rules", policy.rules(), (at, rule) -> eachMatch(at, rule, this::checkMatch));
+    }
+
+    private void checkCannotBeDodged(String at, MatchSpec match) {
+        if (match.servers() != null) {
+            problems.add(
+                    at + ".servers",
+                    "a namespace names its own servers, and could rename one; match on tools, roles or a built-in profile");
+        }
+        each(at + ".profiles", match.profiles(), (field, name) -> {
+            if (name.equals(Profile.Opaque.NAME) || BuiltInProfiles.find(name).isEmpty()) {
+                problems.add(
+                        field,
+                        "a namespace could give its server another profile; match on tools, roles or a built-in profile other than opaque");
+            }
+        });
+    }
+
+    private void checkMatch(String at, MatchSpec match) {
         JsonNode keys = Json.tree(match);
         if (keys.isEmpty()) {
             problems.add(
@@ -56,26 +95,37 @@ public final class PolicyValidation {
                 problems.add(at + "." + key, "is empty; list at least one entry, or remove the key");
             }
         });
-        checkNames(at + ".servers", match.servers(), problems);
-        checkNames(at + ".profiles", match.profiles(), problems);
-        checkNames(at + ".tools", match.tools(), problems);
-        Problems.each(
-                at + ".within",
-                requireNonNullElse(match.within(), List.of()),
-                (field, path) -> checkPath(field, path, problems));
+        each(at + ".servers", match.servers(), this::checkName);
+        each(at + ".profiles", match.profiles(), this::checkName);
+        each(at + ".tools", match.tools(), this::checkName);
+        each(at + ".arguments", match.arguments(), this::checkName);
+        each(at + ".within", match.within(), this::checkPath);
+        each(
+                at + ".domains",
+                match.domains(),
+                (field, pattern) -> problems.check(field, () -> DomainPattern.parse(pattern)));
+        each(
+                at + ".values",
+                match.values(),
+                (field, pattern) -> problems.check(field, () -> Values.identifier(pattern, false)));
+        String when = match.when();
+        if (when != null) {
+            problems.check(at + ".when", () -> Expression.compile(when));
+        }
     }
 
-    private static void checkNames(String at, @Nullable List<String> names, Problems problems) {
-        Problems.each(at, requireNonNullElse(names, List.of()), (field, name) -> {
-            if (name.contains("*")) {
-                problems.add(
-                        field,
-                        "names are compared exactly, so '*' would match nothing; list each, or leave the key out");
-            }
-        });
+    private static void each(String at, @Nullable List<String> entries, BiConsumer<String, String> visitor) {
+        Problems.each(at, requireNonNullElse(entries, List.of()), visitor);
     }
 
-    private static void checkPath(String field, String path, Problems problems) {
+    private void checkName(String field, String name) {
+        if (name.contains("*")) {
+            problems.add(
+                    field, "names are compared exactly, so '*' would match nothing; list each, or leave the key out");
+        }
+    }
+
+    private void checkPath(String field, String path) {
         if (!path.startsWith("/")) {
             problems.add(field, "must be an absolute path, such as /workspace");
         } else if (path.contains("*")) {

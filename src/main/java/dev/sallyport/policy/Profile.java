@@ -1,20 +1,44 @@
 package dev.sallyport.policy;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
 import dev.sallyport.spec.ProfileSpec;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the arguments of a server's tools mean. */
 public sealed interface Profile {
     String name();
 
+    Optional<ProfileSpec.Tool> tool(String name);
+
     /** Refuses a tool or a given argument that the profile does not list, since nobody has said what it can do. */
-    List<ProfileSpec.Argument> argumentsWithRoles(String tool, ObjectNode given) throws CallStoppedException;
+    void requireListed(String tool, ObjectNode given) throws CallStoppedException;
+
+    /** Those that are relative to another come last. */
+    default List<ProfileSpec.Argument> argumentsWithRoles(String tool) {
+        return tool(tool).stream()
+                .flatMap(listed -> listed.arguments().stream())
+                .filter(argument -> !argument.roles().isEmpty())
+                .sorted(Comparator.comparing(argument -> argument.relativeTo() != null))
+                .toList();
+    }
+
+    static JsonPointer pointerTo(String member) {
+        return JsonPointer.empty().appendProperty(member);
+    }
+
+    /** An argument's facets, with nothing known of its value. */
+    static Stream<Facet> unstated(ProfileSpec.Argument argument) {
+        return argument.roles().stream().map(role -> new Facet.Unstated(pointerTo(argument.name()), role));
+    }
 
     /** Any tool, with no roles. */
     record Opaque() implements Profile {
@@ -26,33 +50,34 @@ public sealed interface Profile {
         }
 
         @Override
-        public List<ProfileSpec.Argument> argumentsWithRoles(String tool, ObjectNode given) {
-            return List.of();
+        public Optional<ProfileSpec.Tool> tool(String name) {
+            return Optional.of(new ProfileSpec.Tool(name, null, List.of()));
         }
+
+        @Override
+        public void requireListed(String tool, ObjectNode given) {}
     }
 
     record Listed(String name, Map<String, ProfileSpec.Tool> tools) implements Profile {
-        static Listed of(String name, ProfileSpec spec) {
+        public static Listed of(String name, ProfileSpec spec) {
             return new Listed(
                     name,
                     spec.tools().stream().collect(Collectors.toUnmodifiableMap(ProfileSpec.Tool::name, tool -> tool)));
         }
 
         @Override
-        public List<ProfileSpec.Argument> argumentsWithRoles(String tool, ObjectNode given)
-                throws CallStoppedException {
-            ProfileSpec.Tool listed = tools.get(tool);
-            if (listed == null) {
-                throw unlisted("tool '" + tool + "'");
-            }
+        public Optional<ProfileSpec.Tool> tool(String tool) {
+            return Optional.ofNullable(tools.get(tool));
+        }
+
+        @Override
+        public void requireListed(String tool, ObjectNode given) throws CallStoppedException {
+            ProfileSpec.Tool listed = tool(tool).orElseThrow(() -> unlisted("tool '" + tool + "'"));
             for (Map.Entry<String, JsonNode> argument : given.properties()) {
                 if (listed.arguments().stream().noneMatch(known -> known.name().equals(argument.getKey()))) {
                     throw unlisted("argument '" + argument.getKey() + "' of tool '" + tool + "'");
                 }
             }
-            return listed.arguments().stream()
-                    .filter(argument -> !argument.roles().isEmpty())
-                    .toList();
         }
 
         private CallStoppedException unlisted(String what) {

@@ -5,11 +5,25 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sallyport.protocol.Decision;
 import dev.sallyport.spec.RuleSpec;
 import java.util.List;
+import java.util.Optional;
 
 /** A rule, ready to judge facets. */
-record Rule(Decision decision, Match match, List<Match> unless) {
-    static Rule of(String policy, RuleSpec spec) {
-        Decision decision = switch (spec.decision()) {
+public final class Rule {
+    /** Put before a ClusterToolPolicy's name, wherever a policy is named. No ToolPolicy's name holds a slash. */
+    public static final String CLUSTER_PREFIX = "cluster/";
+
+    final Match match;
+    final List<Match> unless;
+    private final String policy;
+    private final RuleSpec spec;
+    private final Decision decision;
+
+    Rule(String policy, RuleSpec spec) {
+        this.policy = policy;
+        this.spec = spec;
+        this.match = new Match(spec.match());
+        this.unless = spec.unless().stream().map(Match::new).toList();
+        this.decision = switch (spec.decision()) {
             case ALLOW -> new Decision.Allow(spec.name(), policy);
             case ESCALATE ->
                 new Decision.Escalate(
@@ -17,22 +31,75 @@ record Rule(Decision decision, Match match, List<Match> unless) {
             case DENY ->
                 new Decision.Deny(spec.name(), policy, requireNonNullElse(spec.reason(), "Policy forbids this call."));
         };
-        return new Rule(
-                decision,
-                new Match(spec.match()),
-                spec.unless().stream().map(Match::new).toList());
     }
 
-    boolean appliesTo(NormalisedCall call, Facet facet, NamedFolders folders) {
-        Truth applies = match.holds(call, facet, folders);
+    public RuleSpec spec() {
+        return spec;
+    }
+
+    public String fullName() {
+        return policy + "/" + spec.name();
+    }
+
+    public boolean isOfCluster() {
+        return policy.startsWith(CLUSTER_PREFIX);
+    }
+
+    Decision decision() {
+        return decision;
+    }
+
+    /** Empty if the rule has nothing to do with this facet. */
+    Optional<Judgement.Hit> judge(CallTarget target, Facet facet, NamedFolders folders, Conditions conditions) {
+        try {
+            return switch (applies(target, facet, folders, conditions)) {
+                case NO -> Optional.empty();
+                case YES -> Optional.of(new Judgement.Hit(this, Judgement.How.MATCHED, decision));
+                case DOUBTFUL ->
+                    Optional.of(new Judgement.Hit(
+                            this,
+                            switch (decision) {
+                                case Decision.Allow _ -> Judgement.How.MISSED_IN_DOUBT;
+                                case Decision.Escalate _, Decision.Deny _ -> Judgement.How.MATCHED_IN_DOUBT;
+                            },
+                            decision));
+            };
+        } catch (ConditionFailedException e) {
+            return Optional.of(new Judgement.Hit(
+                    this,
+                    Judgement.How.CONDITION_FAILED,
+                    new Decision.Deny(
+                            spec.name(),
+                            policy,
+                            "A rule's condition cannot be checked on these arguments: " + e.getMessage() + ".")));
+        }
+    }
+
+    /** Each {@code when} comes after all that could rule it out, so that it fails only where it would have counted. */
+    private Truth applies(CallTarget target, Facet facet, NamedFolders folders, Conditions conditions)
+            throws ConditionFailedException {
+        Truth applies = match.holds(target, facet, folders);
         for (Match exception : unless) {
-            if (applies != Truth.NO) {
-                applies = applies.and(exception.holds(call, facet, folders).not());
+            if (applies != Truth.NO && exception.when == null) {
+                applies = applies.and(exception.holds(target, facet, folders).not());
             }
         }
-        return switch (decision) {
-            case Decision.Allow _ -> applies == Truth.YES;
-            case Decision.Escalate _, Decision.Deny _ -> applies != Truth.NO;
-        };
+        if (applies == Truth.NO || (match.when != null && !conditions.holds(match.when))) {
+            return Truth.NO;
+        }
+        for (Match exception : unless) {
+            Expression when = exception.when;
+            Truth excepted = when == null ? Truth.NO : exception.holds(target, facet, folders);
+            if (when != null && excepted != Truth.NO && conditions.holds(when)) {
+                applies = applies.and(excepted.not());
+            }
+        }
+        return applies;
+    }
+
+    Truth appliesForAnyValue(CallTarget target, Facet facet) {
+        return unless.stream()
+                .map(exception -> exception.holdsForAnyValue(target, facet).not())
+                .reduce(match.holdsForAnyValue(target, facet), Truth::and);
     }
 }

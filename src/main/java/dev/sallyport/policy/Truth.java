@@ -18,6 +18,10 @@ enum Truth {
         return compareTo(other) >= 0 ? this : other;
     }
 
+    Truth orDoubt(boolean mayHold) {
+        return mayHold ? or(DOUBTFUL) : this;
+    }
+
     Truth not() {
         return switch (this) {
             case NO -> YES;

@@ -3,6 +3,7 @@ package dev.sallyport.protocol;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.spec.ToolVersion;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = AuditEvent.Opened.class, name = "opened"),
     @JsonSubTypes.Type(value = AuditEvent.Decided.class, name = "decided"),
     @JsonSubTypes.Type(value = AuditEvent.Finished.class, name = "finished"),
+    @JsonSubTypes.Type(value = AuditEvent.Withheld.class, name = "withheld"),
     @JsonSubTypes.Type(value = AuditEvent.Unrecorded.class, name = "unrecorded"),
     @JsonSubTypes.Type(value = AuditEvent.Sealed.class, name = "sealed")
 })
@@ -25,11 +27,13 @@ public sealed interface AuditEvent {
      */
     record Decided(
             @Nullable String server,
+            @Nullable String profile,
             @Nullable String tool,
             ObjectNode arguments,
             boolean argumentsCut,
             List<FacetRecord> facets,
             Decision decision,
+            @Nullable Trial trial,
             String policyDigest,
             boolean sandboxed,
             @Nullable Ending ending)
@@ -37,6 +41,11 @@ public sealed interface AuditEvent {
 
     /** What became of the call that was decided in entry number {@code call}. */
     record Finished(long call, Ending ending, long durationMillis) implements AuditEvent {}
+
+    /** The tools that are withheld from now on, each with the digest of the definition that its server offers. */
+    record Withheld(List<ToolVersion> tools) implements AuditEvent {
+        public static final int MAX_TOOLS = 100;
+    }
 
     /** How many calls were refused, with no entry of their own, while the spool could not take one. */
     record Unrecorded(long calls) implements AuditEvent {}

@@ -7,6 +7,7 @@ import java.util.Locale;
 public enum Cause {
     POLICY(Outcome.REFUSED),
     POLICY_REVOKED(Outcome.REFUSED),
+    POLICY_CHANGED(Outcome.REFUSED),
     NO_APPROVER(Outcome.REFUSED),
     CIRCUIT_BREAKER(Outcome.REFUSED),
     REFUSED_MESSAGE(Outcome.REFUSED),
@@ -15,6 +16,7 @@ public enum Cause {
     MISSING_ANNOTATION(Outcome.REFUSED),
     BAD_ARGUMENTS(Outcome.REFUSED),
     UNSAFE_PATH(Outcome.REFUSED),
+    UNSAFE_VALUE(Outcome.REFUSED),
     AUDIT_UNAVAILABLE(Outcome.REFUSED),
     OVERLOADED(Outcome.REFUSED),
     INTERNAL_ERROR(Outcome.REFUSED),

@@ -8,6 +8,7 @@ public final class CollectorApi {
     public static final String INGEST = "/api/v1/ingest";
     public static final String CALLS = "/api/v1/calls";
     public static final String STREAMS = "/api/v1/streams";
+    public static final String WITHHELD = "/api/v1/withheld";
     public static final int PORT = 8443;
 
     public static final int MAX_BATCH_BYTES = 4 * 1024 * 1024;

@@ -3,6 +3,7 @@ package dev.sallyport.protocol;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What policy says about a call. Switch over it with no default, so that a missed case does not compile. */
@@ -39,6 +40,14 @@ public sealed interface Decision {
             case Allow _ -> 0;
             case Escalate _ -> 1;
             case Deny _ -> 2;
+        };
+    }
+
+    default Decision withReason(UnaryOperator<String> change) {
+        return switch (this) {
+            case Allow _ -> this;
+            case Escalate escalate -> new Escalate(rule(), policy(), change.apply(escalate.reason()));
+            case Deny deny -> new Deny(rule(), policy(), change.apply(deny.reason()));
         };
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sallyport.spec.PolicySpec;
 import dev.sallyport.spec.ProfileSpec;
+import dev.sallyport.spec.ToolVersion;
 import dev.sallyport.text.Json;
 import java.util.List;
 
@@ -15,12 +16,25 @@ import java.util.List;
 })
 public sealed interface PolicyBundle {
     /** Built-in profiles are not listed: the kernel has them. */
-    record InForce(List<NamedPolicy> policies, List<NamedProfile> profiles) implements PolicyBundle {}
+    record InForce(
+            List<NamedPolicy> policies,
+            List<NamedProfile> profiles,
+            List<NamedPolicy> clusterPolicies,
+            List<ToolVersion> acceptedTools)
+            implements PolicyBundle {
+        public static InForce of(List<NamedPolicy> policies, List<NamedProfile> profiles) {
+            return new InForce(policies, profiles, List.of(), List.of());
+        }
+    }
 
     /** Something that bound the sandbox was deleted, so every call is denied. */
     record Revoked(String reason) implements PolicyBundle {}
 
-    record NamedPolicy(String name, PolicySpec spec) {}
+    record NamedPolicy(String name, PolicySpec spec) {
+        public NamedPolicy withoutTests() {
+            return new NamedPolicy(name, spec.withoutTests());
+        }
+    }
 
     record NamedProfile(String name, ProfileSpec spec) {}
 

@@ -35,6 +35,6 @@ public final class AgentSandbox extends StrictResource<SandboxSpec, SandboxStatu
     }
 
     public SandboxStatus statusOrNew() {
-        return requireNonNullElse(getStatus(), new SandboxStatus(null, null, null, null, null));
+        return requireNonNullElse(getStatus(), new SandboxStatus(null, null, null, null, null, null));
     }
 }

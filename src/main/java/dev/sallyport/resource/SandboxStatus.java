@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.sallyport.spec.ToolVersion;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ public record SandboxStatus(
         Phase phase,
 
         @JsonPropertyDescription(
-                "Accepted: the spec is valid. ResolvedRefs: its policies and profiles exist and are valid. Ready: the agent runs and every server answers.")
+                "Accepted: the spec is valid. ResolvedRefs: its policies and profiles exist and are valid. ToolsPinned: no tool is withheld. Ready: the agent runs and every server answers.")
         @Nullable
         List<StatusCondition> conditions,
 
@@ -31,7 +32,12 @@ public record SandboxStatus(
         @JsonPropertyDescription(
                 "The digest of the policies and profiles last handed to the kernel. Each audited call has the one that judged it.")
         @Nullable
-        String policyDigest) {
+        String policyDigest,
+
+        @JsonPropertyDescription(
+                "The tools whose definitions are not the pinned ones. To accept one, copy it to spec.acceptedTools.")
+        @Nullable
+        List<ToolVersion> withheldTools) {
 
     public boolean hasEnded() {
         return phase == Phase.SUCCEEDED || phase == Phase.FAILED;

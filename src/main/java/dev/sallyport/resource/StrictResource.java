@@ -48,7 +48,7 @@ public abstract class StrictResource<S, T> extends CustomResource<JsonNode, T> {
             problems.add(field, "has no value; give it one, or remove it");
         } else if (node.isArray()) {
             Problems.each(field, node.valueStream().toList(), (at, item) -> findNulls(at, item, problems));
-        } else {
+        } else if (!field.endsWith(".call.arguments")) {
             node.forEachEntry((key, value) -> findNulls(field + "." + key, value, problems));
         }
     }

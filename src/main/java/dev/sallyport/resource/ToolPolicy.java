@@ -16,12 +16,13 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @JsonClassDescription("Rules that allow, deny or escalate the tool calls of the sandboxes that refer to it.")
 @SchemaSwap(originalType = ToolPolicy.class, fieldName = "spec", targetType = PolicySpec.class)
 @AdditionalPrinterColumn(name = "Accepted", jsonPath = ".status.conditions[?(@.type==\"Accepted\")].status")
+@AdditionalPrinterColumn(name = "Tests", jsonPath = ".status.tests")
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.conditions[?(@.type==\"Accepted\")].message")
 @AdditionalPrinterColumn(
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class ToolPolicy extends StrictResource<PolicySpec, AcceptanceStatus> implements Namespaced {
+public final class ToolPolicy extends StrictResource<PolicySpec, PolicyStatus> implements Namespaced {
     private static final long serialVersionUID = 1L;
 
     public ToolPolicy() {

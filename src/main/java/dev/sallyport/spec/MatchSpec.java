@@ -14,14 +14,39 @@ public record MatchSpec(
         List<String> profiles,
 
         @JsonPropertyDescription("Tool names as the server gives them, without the prefix.")
-        @Size(min = 1, max = 256)
+        @Size(min = 1, max = 1000)
         @Nullable
         List<String> tools,
 
-        @JsonPropertyDescription("The roles that the profile gives an argument.") @Size(min = 1, max = 16) @Nullable
+        @JsonPropertyDescription("The names of the arguments that a value may come from.")
+        @Size(min = 1, max = 256)
+        @Nullable
+        List<String> arguments,
+
+        @JsonPropertyDescription(
+                "The roles that the profile gives an argument; none stands for a call that has no value with a role.")
+        @Size(min = 1, max = 16)
+        @Nullable
         List<Role> roles,
 
         @JsonPropertyDescription("Absolute folders. Holds for a path that is one of them or lies below one.")
         @Size(min = 1, max = 256)
         @Nullable
-        List<String> within) {}
+        List<String> within,
+
+        @JsonPropertyDescription(
+                "For URLs and git remotes: a host, *.host for the names below it, * for any public name, or host/owner/repo for a repository.")
+        @Size(min = 1, max = 2048)
+        @Nullable
+        List<String> domains,
+
+        @JsonPropertyDescription("For git refs, identifiers and e-mail addresses. A * stands for any text.")
+        @Size(min = 1, max = 2048)
+        @Nullable
+        List<String> values,
+
+        @JsonPropertyDescription(
+                "A CEL expression over the normalised arguments, args. It is checked last, and denies the call if it fails.")
+        @Size(min = 1, max = 16384)
+        @Nullable
+        String when) {}

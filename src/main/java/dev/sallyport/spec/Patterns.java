@@ -9,5 +9,7 @@ final class Patterns {
     static final String ENV_NAME = "^[A-Za-z_][A-Za-z0-9_]{0,127}$";
     static final String IMAGE = "^[^\\s]{1,512}$";
 
+    static final String DIGEST = "^sha256:[0-9a-f]{64}$";
+
     private Patterns() {}
 }

@@ -15,7 +15,17 @@ public record PolicySpec(
         Unmatched unmatched,
 
         @JsonPropertyDescription("The rules. Their order never matters: the strictest match wins.") @Size(max = 2000)
-        List<RuleSpec> rules) {
+        List<RuleSpec> rules,
+
+        @JsonPropertyDescription(
+                "Calls and the decisions that they must get in each sandbox that binds this policy. It does not load unless they pass.")
+        @Size(max = 256)
+        List<TestSpec> tests) {
+
+    /** A kernel has no use for them, and they would change the digest. */
+    public PolicySpec withoutTests() {
+        return new PolicySpec(protectedPaths, unmatched, rules, List.of());
+    }
 
     /** There is no {@code Allow}: what nobody thought of must not run unseen. */
     public enum Unmatched {

@@ -1,6 +1,7 @@
 package dev.sallyport.spec;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import java.util.List;
@@ -18,11 +19,18 @@ public record ProfileSpec(
             @JsonPropertyDescription("The tool's name, as the server gives it.") @Required @Size(min = 1, max = 128)
             String name,
 
-            @JsonPropertyDescription("The arguments that may be given. Any other is denied as missing-annotation.")
+            @JsonPropertyDescription(
+                    "Pins its definition for good, as 'sallyport profile draft' prints it. Default: the one that a sandbox sees first.")
+            @Pattern(Patterns.DIGEST)
+            @Nullable
+            String digest,
+
+            @JsonPropertyDescription(
+                    "The arguments that may be given. Any other is denied as missing-annotation. One may be listed several times, and each entry counts.")
             @Size(max = 256)
             List<Argument> arguments) {}
 
-    /** One argument of a tool. */
+    /** One meaning of one argument. */
     public record Argument(
             @JsonPropertyDescription("The argument's name.") @Required @Size(min = 1, max = 128)
             String name,
@@ -31,11 +39,55 @@ public record ProfileSpec(
             @Size(max = 16)
             List<Role> roles,
 
+            @JsonPropertyDescription(
+                    "Where the values are inside the argument: a JSON Pointer in which * stands for each item of a list, such as /*/path.")
+            @Pattern("^(/[^/]{1,64}){1,8}$")
+            @Nullable
+            String pointer,
+
+            @JsonPropertyDescription(
+                    "A CEL expression over the arguments as given, args. The roles apply only if it holds, and the call is denied if it fails.")
+            @Size(min = 1, max = 16384)
+            @Nullable
+            String when,
+
+            @JsonPropertyDescription(
+                    "Another argument: the folder at which a relative path starts, or the owner that is put before an identifier, as owner/name.")
+            @Size(min = 1, max = 128)
+            @Nullable
+            String relativeTo,
+
             @JsonPropertyDescription("The tool also reaches everything below this path. Default: false.") @Nullable
             Boolean recursive,
 
             @JsonPropertyDescription(
                     "Leaving it out is harmless. Otherwise an absent or empty value counts against the caller. Default: false.")
             @Nullable
-            Boolean optional) {}
+            Boolean optional,
+
+            @JsonPropertyDescription(
+                    "The server ignores the case of this identifier, so it is judged and sent in lower case. Default: false.")
+            @Nullable
+            Boolean ignoreCase) {
+
+        public static Argument unjudged(String name) {
+            return new Argument(name, List.of(), null, null, null, null, null, null);
+        }
+
+        public boolean isRecursive() {
+            return Boolean.TRUE.equals(recursive);
+        }
+
+        public boolean isOptional() {
+            return Boolean.TRUE.equals(optional);
+        }
+
+        public boolean ignoresCase() {
+            return Boolean.TRUE.equals(ignoreCase);
+        }
+
+        public boolean isPath() {
+            return !roles.isEmpty() && roles.getFirst().kind() == Role.Kind.PATH;
+        }
+    }
 }

@@ -6,11 +6,46 @@ import java.util.Locale;
 /** What an argument means. */
 public enum Role {
     @JsonProperty("read-path")
-    READ_PATH,
+    READ_PATH(Kind.PATH),
     @JsonProperty("write-path")
-    WRITE_PATH,
+    WRITE_PATH(Kind.PATH),
     @JsonProperty("delete-path")
-    DELETE_PATH;
+    DELETE_PATH(Kind.PATH),
+    @JsonProperty("write-history")
+    WRITE_HISTORY(Kind.PATH),
+    @JsonProperty("delete-history")
+    DELETE_HISTORY(Kind.PATH),
+    @JsonProperty("url")
+    URL(Kind.HOST),
+    @JsonProperty("git-remote")
+    GIT_REMOTE(Kind.HOST),
+    @JsonProperty("git-ref")
+    GIT_REF(Kind.VALUE),
+    @JsonProperty("identifier")
+    IDENTIFIER(Kind.VALUE),
+    @JsonProperty("email-address")
+    EMAIL_ADDRESS(Kind.VALUE),
+    /** How a rule names the bare facet. No argument has it. */
+    @JsonProperty("none")
+    NONE(Kind.NONE);
+
+    /** Which of {@code within}, {@code domains} and {@code values} can hold for a role. */
+    public enum Kind {
+        PATH,
+        HOST,
+        VALUE,
+        NONE
+    }
+
+    private final Kind kind;
+
+    Role(Kind kind) {
+        this.kind = kind;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
 
     /** The name that users write. */
     public String written() {

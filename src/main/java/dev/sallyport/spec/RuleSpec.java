@@ -25,8 +25,13 @@ public record RuleSpec(
         @Required
         MatchSpec match,
 
-        @JsonPropertyDescription("Exceptions: the rule does not apply where any of these holds.") @Size(max = 64)
-        List<MatchSpec> unless) {
+        @JsonPropertyDescription("Exceptions: the rule does not apply where any of these holds.") @Size(max = 256)
+        List<MatchSpec> unless,
+
+        @JsonPropertyDescription(
+                "Enforce (the default), or Audit to decide nothing and record what the rule would have done.")
+        @Nullable
+        Enforcement enforcement) {
 
     /** What a rule asks for, from the loosest to the strictest. */
     public enum Effect {
@@ -36,5 +41,22 @@ public record RuleSpec(
         ESCALATE,
         @JsonProperty("Deny")
         DENY
+    }
+
+    /** Whether a rule has a say, or is only on trial. */
+    public enum Enforcement {
+        @JsonProperty("Enforce")
+        ENFORCE,
+        @JsonProperty("Audit")
+        AUDIT
+    }
+
+    public static RuleSpec of(
+            String name, Effect decision, @Nullable String reason, MatchSpec match, List<MatchSpec> unless) {
+        return new RuleSpec(name, decision, reason, match, unless, null);
+    }
+
+    public boolean isEnforced() {
+        return enforcement != Enforcement.AUDIT;
     }
 }

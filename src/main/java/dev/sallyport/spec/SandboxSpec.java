@@ -35,6 +35,11 @@ public record SandboxSpec(
         @Size(max = 16)
         List<Reference> policyRefs,
 
+        @JsonPropertyDescription(
+                "Definitions that are accepted though they differ from the one first seen. Copy them from status.withheldTools.")
+        @Size(max = 256)
+        List<ToolVersion> acceptedTools,
+
         @JsonPropertyDescription("Stops an agent that repeats itself.") @Nullable
         BreakerSpec circuitBreaker,
 

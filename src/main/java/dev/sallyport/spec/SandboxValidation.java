@@ -46,7 +46,7 @@ public final class SandboxValidation {
         problems.requireUniqueNames("spec.credentials", spec.credentials(), CredentialSpec::name);
         problems.requireUniqueNames("spec.volumes", spec.volumes(), VolumeSpec::name);
         problems.requireUniqueNames("spec.servers", spec.servers(), ServerSpec::name);
-        problems.requireUniqueNames("spec.policyRefs", spec.policyRefs(), Reference::name);
+
         checkEnv("spec.agent.env", spec.agent().env());
         Problems.each("spec.volumes", spec.volumes(), this::checkVolume);
         Problems.each(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -21,13 +22,16 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
-/**
- * The one JSON reader and writer. It refuses whatever two programs could read in two ways (a duplicate key, trailing
+/** The one JSON reader and writer. It refuses whatever two programs could read in two ways (a duplicate key, trailing
  * text, an unknown field, a value of another type) and keeps numbers exact.
  */
 public final class Json {
@@ -66,16 +70,25 @@ public final class Json {
 
     public static JsonNode parse(byte[] text) throws InvalidInputException {
         try {
-            JsonNode tree = MAPPER.readTree(text);
+            JsonNode tree = MAPPER.readTree(new InputStreamReader(new ByteArrayInputStream(text), UTF_8.newDecoder()));
             if (tree.isMissingNode()) {
                 throw new InvalidInputException("not JSON: it is empty");
             }
             return tree;
         } catch (JsonProcessingException e) {
             throw new InvalidInputException("not JSON: " + BindingErrors.withoutJavaNames(e));
+        } catch (CharacterCodingException e) {
+            throw new InvalidInputException("not JSON: it is not UTF-8");
         } catch (IOException | NumberFormatException e) {
             throw new InvalidInputException("not JSON: " + e.getMessage());
         }
+    }
+
+    /** For what a user saved, which may start with a byte-order mark. */
+    public static JsonNode parseFile(byte[] text) throws InvalidInputException {
+        byte[] mark = "\uFEFF".getBytes(UTF_8);
+        return parse(
+                Arrays.mismatch(text, mark) == mark.length ? Arrays.copyOfRange(text, mark.length, text.length) : text);
     }
 
     public static <T> T read(byte[] text, Class<T> type) throws InvalidInputException {
@@ -119,6 +132,18 @@ public final class Json {
 
     public static ArrayNode array() {
         return MAPPER.createArrayNode();
+    }
+
+    /** Changes the value at a place in a tree. If the place is not there, nothing changes. */
+    public static void replace(JsonNode tree, JsonPointer at, JsonNode value) {
+        if (tree.at(at).isMissingNode()) {
+            return;
+        }
+        if (tree.at(at.head()) instanceof ArrayNode array) {
+            array.set(at.last().getMatchingIndex(), value);
+        } else {
+            ((ObjectNode) tree.at(at.head())).set(at.last().getMatchingProperty(), value);
+        }
     }
 
     /** How many objects and lists enclose the most deeply nested value. */

@@ -15,6 +15,19 @@ public final class Problems {
         found.add(new Problem(field, message));
     }
 
+    /** A step that may refuse its input. */
+    public interface Check {
+        void run() throws InvalidInputException;
+    }
+
+    public void check(String field, Check check) {
+        try {
+            check.run();
+        } catch (InvalidInputException e) {
+            add(field, String.valueOf(e.getMessage()));
+        }
+    }
+
     /** Visits each item with its field path, such as {@code spec.rules[2]}. */
     public static <T> void each(String field, List<T> items, BiConsumer<String, T> visitor) {
         for (int index = 0; index < items.size(); index++) {

@@ -1,12 +1,13 @@
 package dev.sallyport.invariants;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sallyport.policy.Judgement;
 import dev.sallyport.policy.NormalisedCall;
-import dev.sallyport.policy.Policy;
-import dev.sallyport.protocol.Decision;
 import dev.sallyport.protocol.FacetRecord;
+import dev.sallyport.spec.Role;
 import dev.sallyport.testing.Code;
 import dev.sallyport.testing.WithLocalRun;
 import dev.sallyport.testing.Yaml;
@@ -18,11 +19,15 @@ import org.junit.jupiter.api.Test;
 class NormaliseFirstTest extends WithLocalRun {
     @Test
     void onlyTheNormaliserMakesWhatPolicyAccepts() {
-        assertThat(Code.callersOf("policy.NormalisedCall", "<init>")).containsExactly("Normaliser.normalise");
-        assertThat(Policy.class.getMethods())
-                .filteredOn(method -> method.getReturnType() == Decision.class)
+        assertThat(Code.callersOf("policy.NormalisedCall", "<init>"))
+                .containsExactlyInAnyOrder("Normaliser.read", "Normaliser.readOrDoubt", "Normaliser.recall");
+        assertThat(Code.PRODUCT.get("dev.sallyport.policy.Policy").getMethods())
+                .filteredOn(method -> method.getRawReturnType().isEquivalentTo(Judgement.class))
                 .isNotEmpty()
-                .allSatisfy(method -> assertThat(method.getParameterTypes()).containsExactly(NormalisedCall.class));
+                .allMatch(method -> method.getRawParameterTypes().getFirst().isEquivalentTo(NormalisedCall.class));
+        assertThat(Code.callersOf("policy.Normaliser", "recall"))
+                .isNotEmpty()
+                .allMatch(caller -> caller.matches("Policy(Replay|Suggest)Command.*"));
     }
 
     @Test
@@ -41,7 +46,9 @@ class NormaliseFirstTest extends WithLocalRun {
                 .containsOnly(canonical);
         assertThat(run.finish()).hasSameSizeAs(spellings).allSatisfy(call -> {
             assertThat(call.arguments()).isEqualTo(canonical);
-            assertThat(call.facets()).containsExactly(new FacetRecord("write-path", "/ws/real/a"));
+            assertThat(call.facets())
+                    .extracting(FacetRecord::role, FacetRecord::value)
+                    .containsExactly(tuple(Role.WRITE_PATH, "/ws/real/a"));
         });
     }
 
@@ -53,7 +60,9 @@ class NormaliseFirstTest extends WithLocalRun {
 
         assertThat(run.received().getFirst().at("/arguments/path").asText())
                 .isEqualTo(run.file("/ws").toString());
-        assertThat(run.finish().getFirst().facets()).containsExactly(new FacetRecord("read-path", "/ws"));
+        assertThat(run.finish().getFirst().facets())
+                .extracting(FacetRecord::role, FacetRecord::value)
+                .containsExactly(tuple(Role.READ_PATH, "/ws"));
     }
 
     @Test

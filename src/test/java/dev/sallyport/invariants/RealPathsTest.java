@@ -1,8 +1,10 @@
 package dev.sallyport.invariants;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.sallyport.protocol.FacetRecord;
+import dev.sallyport.spec.Role;
 import dev.sallyport.testing.WithLocalRun;
 import dev.sallyport.text.Json;
 import java.util.List;
@@ -30,7 +32,9 @@ class RealPathsTest extends WithLocalRun {
 
         assertThat(run.finish()).hasSize(3).allSatisfy(call -> {
             assertThat(call.decision()).isEqualTo("deny");
-            assertThat(call.facets()).containsExactly(new FacetRecord("read-path", "/records/k"));
+            assertThat(call.facets())
+                    .extracting(FacetRecord::role, FacetRecord::value)
+                    .containsExactly(tuple(Role.READ_PATH, "/records/k"));
         });
     }
 
@@ -41,7 +45,9 @@ class RealPathsTest extends WithLocalRun {
         agent.call("fs__write_file", "{path: dangling, content: x}");
 
         assertThat(run.file("/records/new")).doesNotExist();
-        assertThat(run.finish().getFirst().facets()).containsExactly(new FacetRecord("write-path", "/records/new"));
+        assertThat(run.finish().getFirst().facets())
+                .extracting(FacetRecord::role, FacetRecord::value)
+                .containsExactly(tuple(Role.WRITE_PATH, "/records/new"));
     }
 
     @Test

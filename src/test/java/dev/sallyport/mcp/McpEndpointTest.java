@@ -42,7 +42,7 @@ class McpEndpointTest extends WithLocalRun {
         assertThat(agent.post(PING, "MCP-Protocol-Version", "1999-01-01").statusCode())
                 .isEqualTo(400);
         assertThat(agent.post(PING, "Mcp-Session-Id", "unknown").statusCode()).isEqualTo(404);
-        assertThat(agent.sendEmpty("GET").statusCode()).isEqualTo(405);
+        assertThat(agent.sendEmpty("PUT").statusCode()).isEqualTo(405);
     }
 
     @Test

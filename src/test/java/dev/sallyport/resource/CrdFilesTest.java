@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CrdFilesTest {
     private static final List<Class<? extends HasMetadata>> KINDS =
-            List.of(AgentSandbox.class, ToolPolicy.class, ToolProfile.class);
+            List.of(AgentSandbox.class, ToolPolicy.class, ClusterToolPolicy.class, ToolProfile.class);
 
     @ParameterizedTest
     @ValueSource(strings = {"crds", "helm/sallyport/crds"})

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -47,8 +48,8 @@ final class CrdWriter {
         if (type == AgentSandbox.class) {
             spec.put(
                     "description",
-                    "The agent, its tool servers and its policies. Only policyRefs can change once it is applied.");
-            freezeAllBut("policyRefs", spec);
+                    "The agent, its tool servers and its policies. Only policyRefs and acceptedTools can change once it is applied.");
+            freezeAllBut(Set.of("policyRefs", "acceptedTools"), spec);
             rule(root, "size(self.metadata.name) <= 63", "metadata.name may have at most 63 characters");
         } else {
             visit(spec, CrdWriter::keepMistakes);
@@ -105,11 +106,11 @@ final class CrdWriter {
         }
     }
 
-    private static void freezeAllBut(String changeable, ObjectNode spec) {
+    private static void freezeAllBut(Set<String> changeable, ObjectNode spec) {
         spec.get("properties")
                 .propertyStream()
                 .map(Map.Entry::getKey)
-                .filter(field -> !field.equals(changeable))
+                .filter(field -> !changeable.contains(field))
                 .forEach(field -> rule(
                         spec,
                         "has(self.%1$s) ? has(oldSelf.%1$s) && self.%1$s == oldSelf.%1$s : !has(oldSelf.%1$s)"

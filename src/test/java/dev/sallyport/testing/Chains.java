@@ -25,11 +25,13 @@ public final class Chains {
         for (int call = 0; call < calls; call++) {
             events.add(new AuditEvent.Decided(
                     "fs",
+                    "filesystem",
                     "tool" + call,
                     Json.object(),
                     false,
                     List.of(),
                     new Decision.Deny("rule", null, "No."),
+                    null,
                     "sha256:0",
                     true,
                     Ending.of(Cause.POLICY)));

@@ -1,17 +1,21 @@
 package dev.sallyport.cli.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sallyport.operator.model.Binding;
+import dev.sallyport.operator.model.Accepted;
+import dev.sallyport.operator.model.Lookup;
 import dev.sallyport.operator.model.Sandbox;
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.ClusterToolPolicy;
 import dev.sallyport.resource.StrictResource;
 import dev.sallyport.resource.ToolPolicy;
 import dev.sallyport.resource.ToolProfile;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Problem;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,15 +32,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The resources in a set of files. They stand for one namespace, as they would after {@code kubectl apply -n}. */
-public final class Manifests implements Binding.Lookup {
+public final class Manifests implements Lookup {
     private static final String API_VERSION = StrictResource.GROUP + "/" + StrictResource.VERSION;
-    private static final List<String> KINDS = List.of("AgentSandbox", "ToolPolicy", "ToolProfile");
+    private static final List<String> KINDS = List.of("AgentSandbox", "ToolPolicy", "ClusterToolPolicy", "ToolProfile");
     private static final Set<String> TOP_FIELDS = Set.of("apiVersion", "kind", "metadata", "spec", "status");
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?");
     private static final int LONGEST_SANDBOX_NAME = 63;
 
     private final Map<String, Located<AgentSandbox>> sandboxes = new LinkedHashMap<>();
     private final Map<String, Located<ToolPolicy>> policies = new LinkedHashMap<>();
+    private final Map<String, Located<ClusterToolPolicy>> clusterPolicies = new LinkedHashMap<>();
     private final Map<String, Located<ToolProfile>> profiles = new LinkedHashMap<>();
     private final Map<String, Located<DataObject>> secrets = new HashMap<>();
     private final Map<String, Located<DataObject>> configMaps = new HashMap<>();
@@ -74,21 +79,24 @@ public final class Manifests implements Binding.Lookup {
         if (path.toString().equals("-")) {
             return YamlReader.read("standard input", System.in);
         }
-        if (!Files.isDirectory(path)) {
-            try (InputStream file = Files.newInputStream(path)) {
-                return YamlReader.read(path.toString(), file);
-            }
-        }
         List<YamlDocument> documents = new ArrayList<>();
-        try (Stream<Path> entries = Files.list(path)) {
-            for (Path file : entries.filter(
-                            entry -> entry.toString().matches(".*\\.(ya?ml|json)") && !Files.isDirectory(entry))
-                    .sorted()
-                    .toList()) {
-                documents.addAll(documents(file));
+        for (Path each : filesIn(path)) {
+            try (InputStream file = Files.newInputStream(each)) {
+                documents.addAll(YamlReader.read(each.toString(), file));
             }
         }
         return documents;
+    }
+
+    public static List<Path> filesIn(Path path) throws IOException {
+        if (!Files.isDirectory(path)) {
+            return List.of(path);
+        }
+        try (Stream<Path> entries = Files.list(path)) {
+            return entries.filter(entry -> entry.toString().matches(".*\\.(ya?ml|json)") && !Files.isDirectory(entry))
+                    .sorted()
+                    .toList();
+        }
     }
 
     private void add(YamlDocument document) throws InvalidInputException {
@@ -108,8 +116,10 @@ public final class Manifests implements Binding.Lookup {
             }
             case "AgentSandbox" ->
                 put(sandboxes, document, checked(document, new AgentSandbox(), Manifests::checkSandbox));
-            case "ToolPolicy" -> put(policies, document, checked(document, new ToolPolicy(), Binding::accept));
-            case "ToolProfile" -> put(profiles, document, checked(document, new ToolProfile(), Binding::accept));
+            case "ToolPolicy" -> put(policies, document, checked(document, new ToolPolicy(), Accepted::policy));
+            case "ClusterToolPolicy" ->
+                put(clusterPolicies, document, checked(document, new ClusterToolPolicy(), Accepted::clusterPolicy));
+            case "ToolProfile" -> put(profiles, document, checked(document, new ToolProfile(), Accepted::profile));
             case "Secret" -> put(secrets, document, new DataObject(document, "data", "stringData"));
             case "ConfigMap" -> put(configMaps, document, new DataObject(document, "binaryData", "data"));
             default -> {
@@ -203,6 +213,32 @@ public final class Manifests implements Binding.Lookup {
     @Override
     public Optional<ToolProfile> profile(String name) {
         return Optional.ofNullable(profiles.get(name)).map(Located::resource);
+    }
+
+    /** Files have no namespace labels, so every one applies. */
+    @Override
+    public List<ClusterToolPolicy> clusterPolicies() {
+        return clusterPolicies.values().stream().map(Located::resource).toList();
+    }
+
+    List<Located<ToolPolicy>> allPolicies() {
+        return List.copyOf(policies.values());
+    }
+
+    List<Located<ClusterToolPolicy>> allClusterPolicies() {
+        return List.copyOf(clusterPolicies.values());
+    }
+
+    List<Located<ToolProfile>> allProfiles() {
+        return List.copyOf(profiles.values());
+    }
+
+    /** Refuses generated text that would not load. */
+    public static void check(String name, String yaml) throws IOException, InvalidInputException {
+        Manifests manifests = new Manifests();
+        for (YamlDocument document : YamlReader.read(name, new ByteArrayInputStream(yaml.getBytes(UTF_8)))) {
+            manifests.add(document);
+        }
     }
 
     public Optional<DataObject> secret(String name) {

@@ -73,7 +73,7 @@ final class LocalFolders implements Closeable {
         deleteTree(scratch);
     }
 
-    private static void deleteTree(Path root) throws IOException {
+    static void deleteTree(Path root) throws IOException {
         if (Files.exists(root, LinkOption.NOFOLLOW_LINKS)) {
             try (Stream<Path> tree = Files.walk(root)) {
                 for (Path entry : tree.toList().reversed()) {

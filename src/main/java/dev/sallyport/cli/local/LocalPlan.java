@@ -1,10 +1,9 @@
 package dev.sallyport.cli.local;
 
 import dev.sallyport.cli.files.DataObject;
+import dev.sallyport.cli.files.FilePolicies;
 import dev.sallyport.cli.files.Manifests;
 import dev.sallyport.cli.files.YamlDocument;
-import dev.sallyport.operator.model.Binding;
-import dev.sallyport.operator.model.Reason;
 import dev.sallyport.operator.model.Sandbox;
 import dev.sallyport.protocol.PolicyBundle;
 import dev.sallyport.spec.CredentialSpec;
@@ -37,13 +36,7 @@ public final class LocalPlan {
         }
         document = manifests.sandboxes().getFirst().document();
         sandbox = Sandbox.accept(manifests.sandboxes().getFirst().resource());
-        Binding binding = Binding.of(sandbox.spec(), manifests);
-        if (!(binding instanceof Binding.Resolved resolved)) {
-            throw document.refuse(
-                    binding.finding().reason() == Reason.MISSING_PROFILE ? "spec.servers" : "spec.policyRefs",
-                    binding.finding().message());
-        }
-        bundle = resolved.bundle();
+        bundle = new FilePolicies(manifests).bundleFor(manifests.sandboxes().getFirst());
         findGivenFolders(volumes);
         Problems problems = new Problems();
         Problems.each(

@@ -10,6 +10,7 @@ import dev.sallyport.kernel.KernelLog;
 import dev.sallyport.kernel.ServerConnector;
 import dev.sallyport.operator.model.Sandbox;
 import dev.sallyport.protocol.PodLayout;
+import dev.sallyport.protocol.PolicyBundle;
 import dev.sallyport.spec.AgentSpec;
 import dev.sallyport.spec.ServerContainerSpec;
 import dev.sallyport.spec.ServerSpec;
@@ -56,6 +57,7 @@ public final class LocalSandbox implements Closeable {
                         folders.byVolume(),
                         server -> requireNonNull(connectors.get(server.name())),
                         state.spool(sandbox.namespace(), sandbox.name()),
+                        folders.home("kernel").resolve("pins.json"),
                         state.receiver(sandbox.namespace(), sandbox.name()),
                         limits,
                         redactor,
@@ -68,6 +70,18 @@ public final class LocalSandbox implements Closeable {
 
     public URI url() {
         return url;
+    }
+
+    LocalPlan plan() {
+        return plan;
+    }
+
+    boolean reaches(Path file) {
+        return folders.byVolume().values().stream().anyMatch(file::startsWith);
+    }
+
+    void usePolicy(PolicyBundle bundle) throws InvalidInputException {
+        kernel.usePolicy(bundle);
     }
 
     public synchronized Process startAgent() throws IOException {

@@ -7,6 +7,7 @@ import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.protocol.Page;
 import dev.sallyport.protocol.StreamSummary;
+import dev.sallyport.protocol.WithheldTools;
 import dev.sallyport.text.InvalidInputException;
 import java.io.IOException;
 import java.sql.Connection;
@@ -71,6 +72,18 @@ public final class AuditReader implements AuditSource {
         return all(Sql::stream, "SELECT * FROM streams WHERE state = 'open'");
     }
 
+    public List<WithheldTools> withheldTools() throws IOException {
+        return all(
+                row -> new WithheldTools(
+                        row.getString("namespace"),
+                        row.getString("sandbox"),
+                        row.getString("pod_uid"),
+                        read(row.getString("line")).event() instanceof AuditEvent.Withheld withheld
+                                ? withheld.tools()
+                                : List.of()),
+                "SELECT * FROM streams s JOIN entries e ON e.stream = s.id AND e.sequence = s.withheld WHERE s.state = 'open'");
+    }
+
     public boolean knows(Sender sender) throws IOException {
         return !all(
                         Sql::stream,
@@ -115,19 +128,21 @@ public final class AuditReader implements AuditSource {
     }
 
     private static CallRecord call(ResultSet row) throws SQLException {
+        AuditEntry entry = read(row.getString("line"));
+        String result = row.getString("result");
+        AuditEvent.Finished finished =
+                result != null && read(result).event() instanceof AuditEvent.Finished event ? event : null;
+        return CallRecord.of(
+                row.getString("namespace"),
+                row.getString("sandbox"),
+                entry,
+                (AuditEvent.Decided) entry.event(),
+                finished);
+    }
+
+    private static AuditEntry read(String line) throws SQLException {
         try {
-            AuditEntry entry = ChainedLine.read(row.getString("line"));
-            String result = row.getString("result");
-            AuditEvent.Finished finished =
-                    result != null && ChainedLine.read(result).event() instanceof AuditEvent.Finished event
-                            ? event
-                            : null;
-            return CallRecord.of(
-                    row.getString("namespace"),
-                    row.getString("sandbox"),
-                    entry,
-                    (AuditEvent.Decided) entry.event(),
-                    finished);
+            return ChainedLine.read(line);
         } catch (InvalidInputException e) {
             throw new SQLException(
                     "an entry is damaged (" + e.getMessage() + "); 'sallyport audit verify' shows which", e);

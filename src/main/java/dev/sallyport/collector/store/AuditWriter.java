@@ -148,6 +148,13 @@ public final class AuditWriter {
                 stream.id().toString(),
                 entry.sequence(),
                 line.text());
+        if (entry.event() instanceof AuditEvent.Withheld withheld) {
+            Sql.update(
+                    connection,
+                    "UPDATE streams SET withheld = ? WHERE id = ?",
+                    withheld.tools().isEmpty() ? null : entry.sequence(),
+                    stream.id().toString());
+        }
         StreamState state = entry.event() instanceof AuditEvent.Sealed ? StreamState.SEALED : stream.state();
         return new StreamSummary(
                 stream.id(),

@@ -90,6 +90,7 @@ public final class PodKernel {
                         .collect(Collectors.toMap(KernelConfig.Volume::name, volume -> Path.of(volume.mountPath()))),
                 server -> new PipeConnector(Path.of(PodLayout.SERVERS_FOLDER, server.name())),
                 Path.of(PodLayout.SPOOL_FOLDER),
+                Path.of(PodLayout.SPOOL_FOLDER, "pins.json"),
                 new HttpsReceiver(URI.create(collector), trust, Path.of(PodLayout.TOKEN_FOLDER, PodLayout.TOKEN_FILE)),
                 AuditLog.Limits.DEFAULT,
                 redactor,

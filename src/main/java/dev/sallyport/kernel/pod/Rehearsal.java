@@ -43,7 +43,7 @@ public final class Rehearsal {
              "breaker": {}, "durability": "Collector"}""";
     private static final String POLICY = """
             {"type": "in-force", "policies": [{"name": "p", "spec": {"protectedPaths": ["/v/0"],
-             "rules": [{"name": "r", "decision": "Allow", "match": {"roles": ["read-path"], "within": ["/v"]}}]}}]}""";
+             "rules": [{"name": "r", "decision": "Allow", "match": {"roles": ["read-path"], "within": ["/v"], "when": "!has(args.head) || args.head < 9"}}]}}]}""";
     /** One result that answers initialize, tools/list and tools/call alike. */
     private static final String RESULT = """
             {"protocolVersion": "2025-11-25", "content": [], "tools": [{"name": "read_file", "inputSchema":
@@ -62,6 +62,7 @@ public final class Rehearsal {
                         Map.of("v", folder),
                         _ -> Rehearsal::server,
                         folder.resolve("spool"),
+                        folder.resolve("pins.json"),
                         _ -> {},
                         AuditLog.Limits.DEFAULT,
                         redactor,

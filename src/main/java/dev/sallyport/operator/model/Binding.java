@@ -1,94 +1,74 @@
 package dev.sallyport.operator.model;
 
 import dev.sallyport.policy.BuiltInProfiles;
-import dev.sallyport.policy.PolicyValidation;
 import dev.sallyport.protocol.PolicyBundle;
-import dev.sallyport.resource.ToolPolicy;
-import dev.sallyport.resource.ToolProfile;
-import dev.sallyport.spec.PolicySpec;
-import dev.sallyport.spec.ProfileSpec;
-import dev.sallyport.spec.Reference;
+import dev.sallyport.resource.ClusterToolPolicy;
 import dev.sallyport.spec.SandboxSpec;
+import dev.sallyport.spec.ToolVersion;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
+import dev.sallyport.text.Problem;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** What a sandbox's references to policies and profiles lead to. */
-public sealed interface Binding {
-    /** The ConfigMap that carries a bundle holds 1 MiB in all. */
-    int MAX_BUNDLE_BYTES = 900 * 1024;
+/**
+ * All that binds a sandbox. Its namespace's part and each cluster policy stand alone, so that a namespace cannot hold
+ * back a cluster policy by breaking one of its own.
+ */
+public final class Binding {
+    static final int MAX_CLUSTER_BYTES = 300 * 1024;
 
-    record Resolved(PolicyBundle.InForce bundle) implements Binding {}
+    private final OwnPolicies own;
+    private final List<ToolVersion> acceptedTools;
+    private final List<PolicyBundle.NamedPolicy> ofCluster = new ArrayList<>();
+    private final Map<String, Finding> invalidOfCluster = new TreeMap<>();
 
-    /** A running sandbox then has every call denied. */
-    record Missing(Finding finding) implements Binding {}
-
-    /** A running sandbox then keeps its last good policy. */
-    record Invalid(Finding finding) implements Binding {}
-
-    /** Finds resources by name in the sandbox's namespace. */
-    interface Lookup {
-        Optional<ToolPolicy> policy(String name);
-
-        Optional<ToolProfile> profile(String name);
-    }
-
-    static Binding of(SandboxSpec spec, Lookup lookup) {
-        List<Binding> faults = new ArrayList<>();
-        List<PolicyBundle.NamedPolicy> policies = new ArrayList<>();
-        List<PolicyBundle.NamedProfile> profiles = new ArrayList<>();
-        for (String name :
-                spec.policyRefs().stream().map(Reference::name).sorted().toList()) {
-            Optional<ToolPolicy> policy = lookup.policy(name);
+    public Binding(Sandbox sandbox, Lookup lookup) {
+        this.own = tested(OwnPolicies.of(sandbox.spec(), lookup), sandbox);
+        this.acceptedTools = sandbox.spec().acceptedTools();
+        int bytes = 0;
+        for (ClusterToolPolicy policy : lookup.clusterPolicies().stream()
+                .sorted(Comparator.comparing(each -> each.getMetadata().getName()))
+                .toList()) {
+            String name = policy.getMetadata().getName();
             try {
-                if (policy.isPresent()) {
-                    policies.add(accept(policy.get()));
-                } else {
-                    faults.add(new Missing(Reason.MISSING_POLICY.because(
-                            "ToolPolicy '" + name + "' does not exist; create it, or take it out of spec.policyRefs")));
+                PolicyBundle.NamedPolicy named =
+                        Accepted.testedClusterPolicy(policy).withoutTests();
+                bytes += Json.bytes(named).length;
+                if (bytes > MAX_CLUSTER_BYTES) {
+                    throw new InvalidInputException(
+                            "a namespace's cluster policies may have " + MAX_CLUSTER_BYTES + " bytes in all");
                 }
+                ofCluster.add(named);
             } catch (InvalidInputException e) {
-                faults.add(new Invalid(
-                        Reason.INVALID_POLICY.because("ToolPolicy '" + name + "' is invalid: " + e.getMessage())));
+                invalidOfCluster.put(
+                        name,
+                        Reason.INVALID_POLICY.because(
+                                "ClusterToolPolicy '" + name + "' is invalid: " + e.getMessage()));
             }
         }
-        for (String name : customProfiles(spec)) {
-            Optional<ToolProfile> profile = lookup.profile(name);
-            try {
-                if (profile.isPresent()) {
-                    profiles.add(accept(profile.get()));
-                } else {
-                    faults.add(new Missing(Reason.MISSING_PROFILE.because(
-                            "ToolProfile '" + name + "' does not exist; create it, or use a built-in one: "
-                                    + String.join(", ", BuiltInProfiles.names()))));
+    }
+
+    private static OwnPolicies tested(OwnPolicies own, Sandbox sandbox) {
+        if (own instanceof OwnPolicies.Resolved resolved) {
+            for (PolicyBundle.NamedPolicy policy : resolved.policies()) {
+                List<Problem> failures = SandboxTests.run(policy, resolved, sandbox.kernelConfig())
+                        .failures();
+                if (!failures.isEmpty()) {
+                    return new OwnPolicies.Invalid(Reason.TESTS_FAILED.because("ToolPolicy '" + policy.name()
+                            + "' fails " + failures.size() + " of its tests here. " + failures.getFirst()));
                 }
-            } catch (InvalidInputException e) {
-                faults.add(new Invalid(
-                        Reason.INVALID_PROFILE.because("ToolProfile '" + name + "' is invalid: " + e.getMessage())));
             }
         }
-        return faults.stream()
-                .filter(Missing.class::isInstance)
-                .findFirst()
-                .or(() -> faults.stream().findFirst())
-                .orElseGet(() -> withinLimit(new PolicyBundle.InForce(policies, profiles)));
+        return own;
     }
 
-    static PolicyBundle.NamedPolicy accept(ToolPolicy policy) throws InvalidInputException {
-        PolicySpec spec = policy.parseSpec();
-        PolicyValidation.check(spec);
-        return new PolicyBundle.NamedPolicy(policy.getMetadata().getName(), spec);
-    }
-
-    static PolicyBundle.NamedProfile accept(ToolProfile profile) throws InvalidInputException {
-        ProfileSpec spec = profile.parseSpec();
-        PolicyValidation.check(profile.getMetadata().getName(), spec);
-        return new PolicyBundle.NamedProfile(profile.getMetadata().getName(), spec);
-    }
-
-    static List<String> customProfiles(SandboxSpec spec) {
+    public static List<String> customProfiles(SandboxSpec spec) {
         return spec.servers().stream()
                 .map(server -> server.profileRef().name())
                 .filter(name -> !BuiltInProfiles.names().contains(name))
@@ -97,26 +77,44 @@ public sealed interface Binding {
                 .toList();
     }
 
-    private static Binding withinLimit(PolicyBundle.InForce bundle) {
-        int bytes = Json.bytes(bundle).length;
-        return bytes <= MAX_BUNDLE_BYTES
-                ? new Resolved(bundle)
-                : new Invalid(Reason.INVALID_POLICY.because("The policies and profiles come to " + bytes
-                        + " bytes, and the limit is " + MAX_BUNDLE_BYTES + "; bind fewer rules"));
+    public Finding finding() {
+        return switch (own) {
+            case OwnPolicies.Missing missing -> missing.finding();
+            case OwnPolicies.Invalid invalid -> invalid.finding();
+            case OwnPolicies.Resolved _ ->
+                invalidOfCluster.values().stream()
+                        .findFirst()
+                        .orElse(Reason.RESOLVED.because("Every policy and profile exists and is valid."));
+        };
     }
 
-    default Finding finding() {
-        return Reason.RESOLVED.because("Every policy and profile exists and is valid.");
+    /** Empty if a new sandbox must wait. */
+    public Optional<PolicyBundle.InForce> forNewKernel() {
+        return forRunningKernel(Optional.empty()) instanceof PolicyBundle.InForce bundle
+                ? Optional.of(bundle)
+                : Optional.empty();
     }
 
     /** What a running kernel must have, given what it has now. */
-    default PolicyBundle forRunningKernel(Optional<PolicyBundle> current) {
-        return switch (this) {
-            case Resolved resolved -> resolved.bundle();
-            case Missing missing -> new PolicyBundle.Revoked(missing.finding().message());
-            case Invalid invalid ->
-                current.orElseGet(
-                        () -> new PolicyBundle.Revoked(invalid.finding().message()));
+    public PolicyBundle forRunningKernel(Optional<PolicyBundle> current) {
+        PolicyBundle.InForce lastGood = current.orElse(null) instanceof PolicyBundle.InForce bundle ? bundle : null;
+        PolicyBundle.InForce namespace = switch (own) {
+            case OwnPolicies.Resolved resolved -> resolved.bundle();
+            case OwnPolicies.Invalid _ -> lastGood;
+            case OwnPolicies.Missing _ -> null;
         };
+        if (namespace == null || (lastGood == null && !invalidOfCluster.isEmpty())) {
+            return new PolicyBundle.Revoked(finding().message());
+        }
+        Stream<PolicyBundle.NamedPolicy> kept = lastGood == null
+                ? Stream.empty()
+                : lastGood.clusterPolicies().stream().filter(policy -> invalidOfCluster.containsKey(policy.name()));
+        return new PolicyBundle.InForce(
+                namespace.policies(),
+                namespace.profiles(),
+                Stream.concat(ofCluster.stream(), kept)
+                        .sorted(Comparator.comparing(PolicyBundle.NamedPolicy::name))
+                        .toList(),
+                acceptedTools);
     }
 }

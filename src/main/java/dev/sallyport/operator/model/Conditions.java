@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Conditions {
     public static final String ACCEPTED = "Accepted";
     public static final String RESOLVED_REFS = "ResolvedRefs";
+    public static final String TOOLS_PINNED = "ToolsPinned";
     public static final String READY = "Ready";
 
     private final List<StatusCondition> before;

@@ -7,6 +7,9 @@ public enum Reason {
     RESOLVED("Resolved", false),
     MISSING_POLICY("MissingPolicy", true),
     INVALID_POLICY("InvalidPolicy", true),
+    TESTS_FAILED("TestsFailed", true),
+    PINNED("Pinned", false),
+    TOOL_CHANGED("ToolChanged", true),
     MISSING_PROFILE("MissingProfile", true),
     INVALID_PROFILE("InvalidProfile", true),
     NAME_TAKEN("NameTaken", true),
@@ -46,7 +49,7 @@ public enum Reason {
 
     /** Whether a condition with this reason is True. */
     boolean holds() {
-        return this == VALID || this == RESOLVED || this == RUNNING;
+        return this == VALID || this == RESOLVED || this == PINNED || this == RUNNING;
     }
 
     public Finding because(String message) {

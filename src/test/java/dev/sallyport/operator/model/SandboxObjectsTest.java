@@ -42,7 +42,7 @@ class SandboxObjectsTest {
         resource.getMetadata().setUid("00000000-0000-0000-0000-000000000000");
         Sandbox sandbox = Sandbox.accept(resource);
         return SandboxObjects.of(
-                sandbox, ((Binding.Resolved) Binding.of(sandbox.spec(), manifests)).bundle(), INSTALLATION);
+                sandbox, new Binding(sandbox, manifests).forNewKernel().orElseThrow(), INSTALLATION);
     }
 
     @ParameterizedTest

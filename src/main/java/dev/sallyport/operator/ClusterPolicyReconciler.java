@@ -1,0 +1,22 @@
+package dev.sallyport.operator;
+
+import dev.sallyport.operator.model.Accepted;
+import dev.sallyport.operator.model.PolicyReview;
+import dev.sallyport.resource.ClusterToolPolicy;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+
+/** Reports whether each ClusterToolPolicy is valid, and what its tests and its lint find. */
+@ControllerConfiguration(name = "cluster-policy", generationAwareEventProcessing = false)
+public class ClusterPolicyReconciler implements Reconciler<ClusterToolPolicy> {
+    @Override
+    public UpdateControl<ClusterToolPolicy> reconcile(ClusterToolPolicy policy, Context<ClusterToolPolicy> context) {
+        return Acceptance.report(
+                context.getClient(),
+                policy,
+                () -> PolicyReview.ofCluster(Accepted.clusterPolicy(policy)),
+                ClusterToolPolicy::new);
+    }
+}

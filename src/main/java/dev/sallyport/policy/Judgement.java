@@ -1,0 +1,54 @@
+package dev.sallyport.policy;
+
+import dev.sallyport.protocol.Decision;
+import dev.sallyport.protocol.Trial;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call's decision, with all that led to it.
+ *
+ * @param trial present if a rule with {@code enforcement: Audit} matched
+ */
+public record Judgement(
+        Decision decision, List<OfFacet> facets, @Nullable Trial trial) {
+    /** The decision if what no rule matches were allowed, which is all that a cluster policy can say. */
+    public Decision strictestObjection() {
+        return (facets.isEmpty() ? Stream.of(decision) : facets.stream().flatMap(OfFacet::objections))
+                .max(Comparator.comparingInt(Decision::strictness))
+                .orElse(new Decision.Allow(Policy.UNMATCHED, null));
+    }
+
+    /** {@code decision} is absent where only cluster rules have a say, and none objects. */
+    public record OfFacet(
+            Facet facet,
+            String profile,
+            List<Hit> hits,
+            @Nullable Decision decision) {
+        private Stream<Decision> objections() {
+            return Stream.concat(
+                    Stream.ofNullable(decision)
+                            .filter(found ->
+                                    found.policy() != null || !found.rule().equals(Policy.UNMATCHED)),
+                    hits.stream()
+                            .filter(hit -> hit.counts() && hit.rule().spec().isEnforced())
+                            .map(Hit::decision));
+        }
+    }
+
+    /** A rule that bears on a facet. */
+    public record Hit(Rule rule, How how, Decision decision) {
+        public boolean counts() {
+            return how != How.MISSED_IN_DOUBT;
+        }
+    }
+
+    public enum How {
+        MATCHED,
+        MATCHED_IN_DOUBT,
+        MISSED_IN_DOUBT,
+        CONDITION_FAILED
+    }
+}

@@ -1,0 +1,29 @@
+package dev.sallyport.spec;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rules that bind every sandbox of some namespaces. They can only make a decision stricter. */
+public record ClusterPolicySpec(
+        @JsonPropertyDescription("The namespaces that it binds. Default: all.") @Nullable
+        SelectorSpec namespaceSelector,
+
+        @JsonPropertyDescription("Files and folders that no call may touch.") @Size(max = 256)
+        List<String> protectedPaths,
+
+        @JsonPropertyDescription(
+                "Deny and Escalate rules. They may not name servers or custom profiles, which a namespace could rename.")
+        @Size(max = 2000)
+        List<RuleSpec> rules,
+
+        @JsonPropertyDescription(
+                "Calls and their decisions by this policy alone; Allow means that it has no objection. It does not load unless they pass.")
+        @Size(max = 256)
+        List<TestSpec> tests) {
+
+    public PolicySpec asPolicy() {
+        return new PolicySpec(protectedPaths, null, rules, tests);
+    }
+}
