@@ -55,9 +55,6 @@ spec:
                             description: "Leaving it out is harmless. Otherwise an absent or empty value counts against the caller. Default: false."
                             type: boolean
                             nullable: true
-                          path:
-                            type: boolean
-                            nullable: true
                           pointer:
                             description: "Where the values are inside the argument: a JSON Pointer in which * stands for each item of a list, such as /*/path."
                             pattern: "^(/[^/]{1,64}){1,8}$"

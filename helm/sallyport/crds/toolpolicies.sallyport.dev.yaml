@@ -57,9 +57,6 @@ spec:
                       - Escalate
                       type: string
                       nullable: true
-                    enforced:
-                      type: boolean
-                      nullable: true
                     enforcement:
                       description: "Enforce (the default), or Audit to decide nothing and record what the rule would have done."
                       enum:

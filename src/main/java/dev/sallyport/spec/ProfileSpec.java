@@ -1,5 +1,6 @@
 package dev.sallyport.spec;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
@@ -86,6 +87,7 @@ public record ProfileSpec(
             return Boolean.TRUE.equals(ignoreCase);
         }
 
+        @JsonIgnore
         public boolean isPath() {
             return !roles.isEmpty() && roles.getFirst().kind() == Role.Kind.PATH;
         }

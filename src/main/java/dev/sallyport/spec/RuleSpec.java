@@ -1,5 +1,6 @@
 package dev.sallyport.spec;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Pattern;
@@ -56,6 +57,7 @@ public record RuleSpec(
         return new RuleSpec(name, decision, reason, match, unless, null);
     }
 
+    @JsonIgnore
     public boolean isEnforced() {
         return enforcement != Enforcement.AUDIT;
     }

@@ -98,4 +98,18 @@ class AuditEveryOutcomeTest extends WithLocalRun {
                         .output())
                 .contains("sealed", "202", "intact");
     }
+
+    @Test
+    void aPolicyThatComesWhileACallWaitsBindsIt() throws Exception {
+        start(scenario().probe());
+        agent.toolNames();
+        CompletableFuture<Agent.Answer> answer;
+        try (var _ = run.blockStore()) {
+            answer = agent.callLater("probe__echo", "{}");
+            await().until(() -> run.spooled().contains("\"decided\""));
+            run.change(scenario().probe().policy("rules: [{name: none, decision: Deny, match: {servers: [probe]}}]"));
+        }
+        assertThat(answer.join().text()).contains("The policy changed");
+        assertThat(run.received()).isEmpty();
+    }
 }

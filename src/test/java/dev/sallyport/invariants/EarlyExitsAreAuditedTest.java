@@ -9,6 +9,7 @@ import dev.sallyport.protocol.Outcome;
 import dev.sallyport.testing.WithLocalRun;
 import dev.sallyport.testing.Yaml;
 import dev.sallyport.text.Json;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -58,5 +59,18 @@ class EarlyExitsAreAuditedTest extends WithLocalRun {
         List<CallRecord> calls = run.finish();
         assertThat(calls).extracting(CallRecord::argumentsCut).containsExactly(false, true, true, false);
         assertThat(calls.get(1).arguments().get("small").asText()).isEqualTo("kept");
+    }
+
+    @Test
+    void noNumberOrEncodingMakesAnEntryThatTheStoreWouldReject() throws Exception {
+        start(scenario().probe());
+        String call =
+                "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"tools/call\", \"params\": {\"name\": \"x\", \"arguments\": %s}}";
+        agent.post(call.formatted("{\"a\": [" + "9".repeat(999) + "e9]}"));
+        agent.post(call.formatted("{\"\\ud800\": 1}").getBytes(StandardCharsets.UTF_16LE));
+        agent.post(call.formatted("{\"\u00F7\u00BF\u00BF\u00BF\": 1}").getBytes(StandardCharsets.ISO_8859_1));
+        agent.post(call.formatted("{\"\\ud800\": 1}"));
+        agent.call("probe__echo", "{}");
+        assertThat(run.verdicts()).hasSize(5).endsWith("allow no-paths succeeded");
     }
 }

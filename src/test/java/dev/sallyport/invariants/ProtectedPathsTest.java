@@ -60,4 +60,14 @@ class ProtectedPathsTest extends WithLocalRun {
 
         assertThat(run.verdicts()).containsExactly(PROTECTED, PROTECTED);
     }
+
+    @Test
+    void theyCoverEachLinkOnTheWay() throws Exception {
+        run.write("/records/v2/token", "private");
+        run.write("/ws/links/other", "");
+        run.link("/ws/links/hop", "/records/v2");
+        run.link("/ws/current", "links/hop");
+        agent.call("probe__remove", "path: links");
+        assertThat(run.verdicts()).containsExactly(PROTECTED);
+    }
 }

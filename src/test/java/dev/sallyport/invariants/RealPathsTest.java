@@ -79,4 +79,14 @@ class RealPathsTest extends WithLocalRun {
 
         assertThat(run.verdicts()).hasSameSizeAs(paths).containsOnly("deny unsafe-path refused unsafe-path");
     }
+
+    @Test
+    void aLinkIsNeverSwappedForItsTargetInAMove() throws Exception {
+        run.write("/ws/target", "kept");
+        run.link("/ws/link", "target");
+        assertThat(agent.call("fs__move_file", "{source: link, destination: moved}")
+                        .text())
+                .contains("is a link");
+        assertThat(run.file("/ws/target")).hasContent("kept");
+    }
 }

@@ -3,6 +3,7 @@ package dev.sallyport.invariants;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.mcp.McpEndpoint;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.protocol.Cause;
@@ -92,5 +93,19 @@ class ValidateAtEveryBoundaryTest extends WithLocalRun {
         assertThatThrownBy(scenario::start)
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining(problem);
+    }
+
+    @Test
+    void aResultCarriesNothingBesideItsContent() throws Exception {
+        start(scenario().probe());
+        ObjectNode arguments = Json.object()
+                .put(
+                        "line",
+                        "{\"jsonrpc\": \"2.0\", \"id\": ID, \"result\": {\"content\": [], \"inputRequests\": {}}}");
+        assertThat(agent.request(
+                                "tools/call",
+                                Json.object().put("name", "probe__raw").set("arguments", arguments))
+                        .get("result"))
+                .isEqualTo(Yaml.tree("content: []"));
     }
 }

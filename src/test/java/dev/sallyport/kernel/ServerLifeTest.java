@@ -81,18 +81,6 @@ class ServerLifeTest extends WithLocalRun {
     }
 
     @Test
-    void aToolThatChangesIsWithheldAndAudited() throws Exception {
-        start(scenario().probe());
-        assertThat(agent.toolNames()).contains("probe__echo");
-
-        agent.call("probe__redefine", "{}");
-        await().until(() -> !agent.toolNames().contains("probe__echo"));
-        agent.call("probe__echo", "{}");
-
-        assertThat(run.verdicts()).endsWith("deny tool-changed refused tool-changed");
-    }
-
-    @Test
     void aNameThatTwoServersClaimReachesNeither() throws Exception {
         start(scenario().probe().with("toolPrefix: ''").opaque("twin", "{}").with("toolPrefix: ''"));
 

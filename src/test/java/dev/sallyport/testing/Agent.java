@@ -9,6 +9,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -111,5 +112,18 @@ public final class Agent implements AutoCloseable {
     @Override
     public void close() {
         http.shutdownNow();
+    }
+
+    /** The session's own event stream, a line at a time. */
+    public Iterator<String> listen() throws IOException, InterruptedException {
+        return http.send(
+                        inSession().header("Accept", "text/event-stream").GET().build(),
+                        HttpResponse.BodyHandlers.ofLines())
+                .body()
+                .iterator();
+    }
+
+    public HttpResponse<String> post(byte[] body) {
+        return send(inSession().POST(HttpRequest.BodyPublishers.ofByteArray(body)));
     }
 }

@@ -1,13 +1,19 @@
 package dev.sallyport.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.contentOf;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sallyport.audit.AuditLog;
 import dev.sallyport.audit.AuditSource;
 import dev.sallyport.cli.files.Manifests;
 import dev.sallyport.cli.local.LocalPlan;
 import dev.sallyport.cli.local.LocalSandbox;
+import dev.sallyport.cli.local.PolicyFollower;
 import dev.sallyport.cli.local.StateFolder;
 import dev.sallyport.protocol.CallRecord;
+import dev.sallyport.spec.ToolVersion;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -19,6 +25,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A running sandbox in the wiring of {@code sallyport run}: the real kernel, store and server processes. */
 public final class LocalRun implements AutoCloseable {
@@ -29,6 +37,7 @@ public final class LocalRun implements AutoCloseable {
     private final StateFolder state;
     private final LocalSandbox sandbox;
     private final Agent agent;
+    private final PolicyFollower follower;
 
     LocalRun(Path root, Path file, AuditLog.Limits limits) throws Exception {
         this.root = root;
@@ -37,6 +46,7 @@ public final class LocalRun implements AutoCloseable {
         state = StateFolder.forRun(stateFolder(), log::add);
         sandbox = new LocalSandbox(plan, state, limits, log::add);
         agent = new Agent(sandbox.url());
+        follower = new PolicyFollower(List.of(file), sandbox, log::add);
     }
 
     public Agent agent() {
@@ -122,8 +132,34 @@ public final class LocalRun implements AutoCloseable {
     @Override
     public void close() throws IOException {
         try (state;
-                agent) {
+                agent;
+                follower) {
             sandbox.close();
         }
+    }
+
+    /** Rewrites the sandbox's file, and waits until the kernel has taken the new policy. */
+    public void change(Scenario edited) throws IOException {
+        long before = policiesLoaded();
+        edited.write();
+        await().until(() -> policiesLoaded() > before);
+    }
+
+    private long policiesLoaded() {
+        return log.stream().filter(line -> line.endsWith("is in force.")).count();
+    }
+
+    public String spooled() throws IOException {
+        try (Stream<Path> files = Files.walk(stateFolder().resolve("spool"))) {
+            return files.filter(Files::isRegularFile)
+                    .map(file -> contentOf(file.toFile(), UTF_8))
+                    .collect(Collectors.joining());
+        }
+    }
+
+    public List<ToolVersion> withheld() throws IOException {
+        return state.audit().withheldTools().stream()
+                .flatMap(each -> each.tools().stream())
+                .toList();
     }
 }

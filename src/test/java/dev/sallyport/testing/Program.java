@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sallyport.cli.Cli;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -72,5 +73,16 @@ public record Program(int exitCode, String out, String err) {
 
     public List<JsonNode> jsonLines() {
         return output().lines().map(Yaml::json).toList();
+    }
+
+    /** The same, with this text as its standard input. */
+    public static Program sallyportReading(String input, Object... args) {
+        InputStream before = System.in;
+        System.setIn(new ByteArrayInputStream(input.getBytes(UTF_8)));
+        try {
+            return sallyport(args);
+        } finally {
+            System.setIn(before);
+        }
     }
 }

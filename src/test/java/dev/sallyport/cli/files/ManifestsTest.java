@@ -69,6 +69,7 @@ class ManifestsTest {
     @Test
     void aServerMayNotHoldACredentialBesideAVolumeThatTheAgentWritesUnlessThatIsAcknowledged() throws Exception {
         String holding = Files.readString(EXAMPLE)
+                .replace("ReadOnly", "ReadWrite")
                 .replace("  volumes:", "  credentials: [{name: key, secretKeyRef: {name: s, key: k}}]\n  volumes:")
                 .replace(
                         "        volumeMounts:", "        credentials: [{name: key, env: KEY}]\n        volumeMounts:");

@@ -1,0 +1,79 @@
+package dev.sallyport.policy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.protocol.Decision;
+import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.spec.CallSpec;
+import dev.sallyport.spec.PolicySpec;
+import dev.sallyport.spec.ProfileSpec;
+import dev.sallyport.testing.Yaml;
+import dev.sallyport.text.InvalidInputException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Policies in YAML, to judge calls by. No file exists, and a server has the profile of its name. */
+final class Rules {
+    private final List<PolicyBundle.NamedPolicy> own = new ArrayList<>();
+    private final List<PolicyBundle.NamedPolicy> ofCluster = new ArrayList<>();
+    private final List<PolicyBundle.NamedProfile> profiles = new ArrayList<>();
+
+    static Rules of(String policy) {
+        return new Rules().policy(Yaml.bind(policy, PolicySpec.class));
+    }
+
+    /** One rule, and {@code unmatched} set so that it differs from the rule's decision. */
+    static Rules one(String decision, String match) {
+        return of("{unmatched: Escalate, rules: [{name: rule, decision: %s, match: %s}]}".formatted(decision, match));
+    }
+
+    Rules policy(PolicySpec spec) {
+        own.add(new PolicyBundle.NamedPolicy("p" + own.size(), spec));
+        return this;
+    }
+
+    Rules cluster(PolicySpec spec) {
+        ofCluster.add(new PolicyBundle.NamedPolicy("c" + ofCluster.size(), spec));
+        return this;
+    }
+
+    Rules cluster(String yaml) {
+        return cluster(Yaml.bind(yaml, PolicySpec.class));
+    }
+
+    Rules profile(String name, String yaml) {
+        profiles.add(new PolicyBundle.NamedProfile(name, Yaml.bind(yaml, ProfileSpec.class)));
+        return this;
+    }
+
+    /** Gives server {@code s} a tool {@code t} with these arguments. */
+    Rules arguments(String yaml) {
+        return profile("s", "tools: [{name: t, arguments: %s}]".formatted(yaml));
+    }
+
+    BoundPolicy bind() {
+        PolicyBundle.InForce bundle = new PolicyBundle.InForce(own, profiles, ofCluster, List.of());
+        try {
+            PolicyValidation.check(bundle);
+        } catch (InvalidInputException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+        return new BoundPolicy(bundle, Servers.byName(profiles, PathResolver.ofNoFiles()));
+    }
+
+    Judgement judge(String server, String tool, String arguments) {
+        return bind().tryOut(new CallSpec(server, tool, Yaml.object(arguments)));
+    }
+
+    /** As "decision rule". */
+    String decide(String server, String tool, String arguments) {
+        return word(judge(server, tool, arguments).decision());
+    }
+
+    String decide(ObjectNode arguments) {
+        return word(bind().tryOut(new CallSpec("s", "t", arguments)).decision());
+    }
+
+    private static String word(Decision decision) {
+        return decision.word() + " " + decision.rule();
+    }
+}
