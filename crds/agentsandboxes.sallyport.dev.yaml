@@ -166,6 +166,52 @@ spec:
                 required:
                 - image
                 type: object
+              approvals:
+                description: "How escalated calls wait, and whether a model is asked first."
+                properties:
+                  autoApprover:
+                    description: "A model that approves what the task explicitly asked for, and leaves the rest to a person. Default: none."
+                    properties:
+                      credential:
+                        description: "One of spec.credentials: the API key."
+                        pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                        type: string
+                      model:
+                        description: The model's name.
+                        maxLength: 128
+                        minLength: 1
+                        type: string
+                      provider:
+                        description: "Anthropic, or OpenAI for any API that is compatible with its chat completions."
+                        enum:
+                        - Anthropic
+                        - OpenAI
+                        type: string
+                      timeoutSeconds:
+                        description: "After this long the request goes to a person. Default: 20."
+                        maximum: 45.0
+                        minimum: 1.0
+                        type: integer
+                      url:
+                        description: "The base URL, as the provider's SDK takes it. Default: https://api.anthropic.com, or https://api.openai.com/v1."
+                        maxLength: 2048
+                        type: string
+                    required:
+                    - credential
+                    - model
+                    - provider
+                    type: object
+                  holdSeconds:
+                    description: "How long a call is held open before the agent is told to retry it. Default: 240 if the agent asks for progress, else 50."
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                  maxPending:
+                    description: "How many requests may wait for a verdict at once. Default: 16."
+                    maximum: 64.0
+                    minimum: 1.0
+                    type: integer
+                type: object
               audit:
                 description: How the audit is kept.
                 properties:
@@ -465,6 +511,8 @@ spec:
             x-kubernetes-validations:
             - rule: "has(self.agent) ? has(oldSelf.agent) && self.agent == oldSelf.agent : !has(oldSelf.agent)"
               message: agent cannot change; delete the sandbox and apply it again
+            - rule: "has(self.approvals) ? has(oldSelf.approvals) && self.approvals == oldSelf.approvals : !has(oldSelf.approvals)"
+              message: approvals cannot change; delete the sandbox and apply it again
             - rule: "has(self.audit) ? has(oldSelf.audit) && self.audit == oldSelf.audit : !has(oldSelf.audit)"
               message: audit cannot change; delete the sandbox and apply it again
             - rule: "has(self.circuitBreaker) ? has(oldSelf.circuitBreaker) && self.circuitBreaker == oldSelf.circuitBreaker : !has(oldSelf.circuitBreaker)"

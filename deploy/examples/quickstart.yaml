@@ -50,3 +50,5 @@ spec:
         command: [mcp-server-filesystem, /workspace, /records]
         volumeMounts: [{name: workspace}, {name: records, readOnly: true}]
   policyRefs: [{name: quickstart}]
+  # So short that the demo goes on unanswered. The request stays open for a retry.
+  approvals: {holdSeconds: 1}

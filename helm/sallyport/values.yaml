@@ -35,3 +35,10 @@ kernel:
   resources:
     requests: {cpu: 25m, memory: 128Mi}
     limits: {memory: 512Mi}
+
+approvals:
+  webhook:
+    # A Secret in this namespace with the keys url and signingKey. Default: no webhook.
+    secretName: ""
+    # Generic or Slack.
+    format: Generic

@@ -96,6 +96,34 @@ spec:
                 description: "Deny and Escalate rules. They may not name servers or custom profiles, which a namespace could rename."
                 items:
                   properties:
+                    approval:
+                      description: "For Escalate: narrows who may answer, and for how long."
+                      properties:
+                        allowSelf:
+                          description: "Whether the sandbox's creator may approve. Default: true."
+                          type: boolean
+                          nullable: true
+                        autoApprove:
+                          description: "Whether a sandbox's auto-approver may answer. Default: true, unless groups or allowSelf narrow who may."
+                          type: boolean
+                          nullable: true
+                        groups:
+                          description: "The approver must be in one of these Kubernetes groups. Default: RBAC alone decides."
+                          items:
+                            type: string
+                            maxLength: 65536
+                          maxItems: 32
+                          minItems: 1
+                          type: array
+                          nullable: true
+                        timeout:
+                          description: "How long the request can be answered and used, such as 15m; at most 168h. Default: 24h."
+                          pattern: "^([0-9]{1,4}h)?([0-9]{1,5}m)?([0-9]{1,6}s)?$"
+                          type: string
+                          nullable: true
+                      type: object
+                      nullable: true
+                      x-kubernetes-preserve-unknown-fields: true
                     decision:
                       description: "Allow, Deny, or Escalate to a person."
                       enum:

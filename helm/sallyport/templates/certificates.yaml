@@ -27,3 +27,27 @@ metadata:
   labels: {{- include "sallyport.labels" . | nindent 4 }}
 data:
   ca.crt: {{ required "Secret sallyport-collector-tls needs the key ca.crt" (get $tls "ca.crt") | b64dec | quote }}
+---
+# Here because it needs the authority. It only fills in names that the admission policies check, so it may fail.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: sallyport-names
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+webhooks:
+  - name: names.sallyport.dev
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      caBundle: {{ get $tls "ca.crt" }}
+      service: {namespace: {{ .Release.Namespace }}, name: sallyport-collector, port: 8443, path: /admission/names}
+    rules:
+      - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [agentsandboxes, toolapprovals]}
+    matchConditions:
+      - name: a-name-is-missing
+        expression: >-
+          request.kind.kind == 'ToolApproval' ? has(object.spec.verdict) && !has(object.spec.verdict.by) :
+          oldObject == null || (!object.metadata.?annotations[?'sallyport.dev/creator'].hasValue() &&
+          oldObject.metadata.?annotations[?'sallyport.dev/creator'].hasValue())

@@ -41,6 +41,9 @@ spec:
             - {name: SALLYPORT_DATABASE, value: /sallyport/data/audit.db}
             - {name: SALLYPORT_TLS_FOLDER, value: /sallyport/tls}
             - {name: SALLYPORT_LOG_LEVEL, value: {{ .Values.logLevel }}}
+            {{- if .Values.approvals.webhook.secretName }}
+            - {name: SALLYPORT_WEBHOOK_FORMAT, value: {{ upper .Values.approvals.webhook.format }}}
+            {{- end }}
           ports:
             - {name: https, containerPort: 8443}
           {{- include "sallyport.probes" "HTTPS" | nindent 10 }}
@@ -50,9 +53,16 @@ spec:
             - {name: audit, mountPath: /sallyport/data}
             - {name: tls, mountPath: /sallyport/tls, readOnly: true}
             - {name: tmp, mountPath: /tmp}
+            {{- if .Values.approvals.webhook.secretName }}
+            - {name: webhook, mountPath: /sallyport/webhook, readOnly: true}
+            {{- end }}
       volumes:
         - {name: tls, secret: {secretName: sallyport-collector-tls}}
         - {name: tmp, emptyDir: {}}
+        {{- with .Values.approvals.webhook.secretName }}
+        # Optional, since the audit must not stop for want of a notification.
+        - {name: webhook, secret: {secretName: {{ quote . }}, optional: true}}
+        {{- end }}
   # The claim outlives the release, and a new installation in this namespace finds it again.
   volumeClaimTemplates:
     - metadata: {name: audit}

@@ -9,6 +9,17 @@ rules:
     resources: [auditentries, auditstreams]
     verbs: [list]
 ---
+# Bind this to whoever may answer escalated calls. Admission lets them add a verdict in their own name, and no more.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-approver
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [toolapprovals]
+    verbs: [get, list, watch, patch, update]
+---
 # Tells the CLI where Sallyport is installed, and lets it read just that.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -23,11 +23,12 @@ class ArchitectureTest {
             resource  | text spec
             protocol  | text spec
             policy    | text spec protocol
-            audit     | text protocol
+            net       | text
+            audit     | text spec protocol
             mcp       | text
-            kernel    | text spec protocol policy audit mcp
+            kernel    | text spec protocol policy audit mcp net
             operator  | text spec resource protocol policy audit
-            collector | text spec resource protocol audit
+            collector | text spec resource protocol audit net
             """)
     void packagesUseOnlyThoseBelowThem(String name, String allowed) {
         Set<String> used = Code.PRODUCT.stream()
@@ -98,6 +99,7 @@ class ArchitectureTest {
                                                 "policy",
                                                 "audit",
                                                 "mcp",
+                                                "net",
                                                 "kernel",
                                                 "operator",
                                                 "collector",

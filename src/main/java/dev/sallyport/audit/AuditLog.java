@@ -65,9 +65,13 @@ public final class AuditLog {
         return append(event);
     }
 
-    /** A full spool still takes results: they are small, and there is at most one for each call that it let in. */
-    public void recordResult(AuditEvent.Finished finished) throws IOException {
-        append(finished);
+    /** A full spool still takes outcomes: they are small, and there are few for each call that it let in. */
+    public long recordResult(AuditEvent outcome) throws IOException {
+        return append(outcome);
+    }
+
+    public UUID stream() {
+        return stream;
     }
 
     /** False if the collector has not stored this entry in time. */

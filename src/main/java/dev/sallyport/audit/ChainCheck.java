@@ -61,7 +61,12 @@ public final class ChainCheck {
             }
             case AuditEvent.Unrecorded unrecorded -> unrecordedCalls += unrecorded.calls();
             case AuditEvent.Sealed _ -> sealed = true;
-            case AuditEvent.Decided _, AuditEvent.Finished _, AuditEvent.Withheld _ -> {}
+            case AuditEvent.Decided _,
+                    AuditEvent.Finished _,
+                    AuditEvent.Withheld _,
+                    AuditEvent.Requested _,
+                    AuditEvent.Settled _,
+                    AuditEvent.Answered _ -> {}
         }
         sequence = entry.sequence();
         head = line.hash();

@@ -52,7 +52,8 @@ public record ChainedLine(AuditEntry entry, String hash, String text) {
         if (entry.sequence() < 1 || (entry.sequence() == 1) != (entry.event() instanceof AuditEvent.Opened)) {
             throw new InvalidInputException("sequence", "must be 1 for the opening entry, and higher for every other");
         }
-        if (entry.event() instanceof AuditEvent.Decided decided && !RecordedArguments.fit(decided.arguments())) {
+        if (entry.event() instanceof AuditEvent.Decided decided
+                && !RecordedArguments.fit(decided.arguments(), RecordedArguments.Limits.FOR_CALL)) {
             throw new InvalidInputException("event.arguments", "are larger or deeper than a kernel records them");
         }
         if (entry.event() instanceof AuditEvent.Withheld withheld

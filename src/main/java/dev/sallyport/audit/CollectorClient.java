@@ -2,6 +2,7 @@ package dev.sallyport.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.CollectorApi;
 import dev.sallyport.protocol.Page;
 import dev.sallyport.protocol.WithheldTools;
@@ -65,6 +66,12 @@ public final class CollectorClient implements AuditSource {
                 CollectorApi.STREAMS + "/" + stream + "/entries?after=" + after + "&until=" + until
                         + parameter("namespace", namespace),
                 Page.Entries.class);
+    }
+
+    public AuditEvent.Requested wholeRequest(String namespace, String name) throws IOException {
+        return get(
+                CollectorApi.REQUESTS + "?" + parameter("namespace", namespace).substring(1) + parameter("name", name),
+                AuditEvent.Requested.class);
     }
 
     public List<WithheldTools> withheldTools() throws IOException {

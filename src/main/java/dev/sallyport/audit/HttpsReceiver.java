@@ -1,7 +1,11 @@
 package dev.sallyport.audit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sallyport.protocol.ApprovalSync;
 import dev.sallyport.protocol.CollectorApi;
 import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -13,15 +17,15 @@ import java.time.Duration;
 import javax.net.ssl.SSLContext;
 
 /** The collector, reached over TLS with the pod's own token. */
-public final class HttpsReceiver implements AuditReceiver {
+public final class HttpsReceiver implements AuditReceiver, ApprovalChannel {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    private final URI ingest;
+    private final URI collector;
     private final Path tokenFile;
     private final HttpClient client;
 
     public HttpsReceiver(URI collector, SSLContext trust, Path tokenFile) {
-        this.ingest = collector.resolve(CollectorApi.INGEST);
+        this.collector = collector;
         this.tokenFile = tokenFile;
         this.client = HttpClient.newBuilder()
                 .sslContext(trust)
@@ -32,18 +36,32 @@ public final class HttpsReceiver implements AuditReceiver {
 
     @Override
     public void store(byte[] lines) throws IOException, InterruptedException, InvalidInputException {
-        HttpRequest request = HttpRequest.newBuilder(ingest)
+        post(CollectorApi.INGEST, "application/jsonl", lines);
+    }
+
+    @Override
+    public ApprovalSync.Reply sync(ApprovalSync report)
+            throws IOException, InterruptedException, InvalidInputException {
+        return Json.read(
+                post(CollectorApi.APPROVAL_SYNC, "application/json", Json.bytes(report))
+                        .getBytes(UTF_8),
+                ApprovalSync.Reply.class);
+    }
+
+    private String post(String path, String type, byte[] body)
+            throws IOException, InterruptedException, InvalidInputException {
+        HttpRequest request = HttpRequest.newBuilder(collector.resolve(path))
                 .timeout(TIMEOUT)
                 // Read each time, since the kubelet renews it.
                 .header("Authorization", "Bearer " + Files.readString(tokenFile).strip())
-                .header("Content-Type", "application/jsonl")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(lines))
+                .header("Content-Type", type)
+                .POST(HttpRequest.BodyPublishers.ofByteArray(body))
                 .build();
         HttpResponse<String> response = client.send(request, HttpResponse.BodyHandlers.ofString());
-        switch (response.statusCode()) {
-            case 204 -> {}
+        return switch (response.statusCode()) {
+            case 200, 204 -> response.body();
             case 400, 413 -> throw new InvalidInputException(response.body());
             default -> throw new IOException("the collector answered " + response.statusCode() + " " + response.body());
-        }
+        };
     }
 }

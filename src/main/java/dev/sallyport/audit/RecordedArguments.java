@@ -11,24 +11,33 @@ import java.util.function.UnaryOperator;
 
 /** A call's arguments as the audit holds them: masked, and then cut to size. */
 public record RecordedArguments(ObjectNode arguments, boolean cut) {
-    static final int MAX_TEXT_LENGTH = 4096;
-    static final int MAX_BYTES = 64 * 1024;
+    /** How long one text may be, and how large the whole. */
+    public record Limits(int text, int bytes) {
+        static final Limits FOR_CALL = new Limits(4096, 64 * 1024);
+        public static final Limits FOR_APPROVAL = new Limits(Integer.MAX_VALUE, 512 * 1024);
+        public static final Limits PREVIEW = new Limits(1024, 8 * 1024);
+    }
+
     static final int MAX_DEPTH = 64;
     private static final int MAX_DIGITS = 400;
 
-    /** Masks first, since a cut through a credential would leave a part that no longer matches. */
     public static RecordedArguments of(ObjectNode given, Redactor redactor) {
+        return of(given, redactor, Limits.FOR_CALL);
+    }
+
+    /** Masks first, since a cut through a credential would leave a part that no longer matches. */
+    public static RecordedArguments of(ObjectNode given, Redactor redactor, Limits limits) {
         JsonNode masked = redactor.mask(given);
-        UnaryOperator<String> shorten = text -> Printable.shortened(text, MAX_TEXT_LENGTH);
+        UnaryOperator<String> shorten = text -> Printable.shortened(text, limits.text());
         ObjectNode kept = (ObjectNode) Json.map(
                 masked,
                 shorten,
                 value -> value.isTextual() || isUnwieldyNumber(value)
                         ? TextNode.valueOf(shorten.apply(value.asText()))
                         : value);
-        return fit(kept)
+        return fit(kept, limits)
                 ? new RecordedArguments(kept, !kept.equals(masked))
-                : new RecordedArguments(smallest(kept), true);
+                : new RecordedArguments(smallest(kept, limits), true);
     }
 
     /** Such a number may be written out longer than it was read, past what a reader of the entry accepts. */
@@ -38,12 +47,12 @@ public record RecordedArguments(ObjectNode arguments, boolean cut) {
                         || Math.abs((long) value.decimalValue().scale()) > MAX_DIGITS);
     }
 
-    static boolean fit(ObjectNode arguments) {
-        return Json.depth(arguments) <= MAX_DEPTH && Json.bytes(arguments).length <= MAX_BYTES;
+    static boolean fit(ObjectNode arguments, Limits limits) {
+        return Json.depth(arguments) <= MAX_DEPTH && Json.bytes(arguments).length <= limits.bytes();
     }
 
     /** Keeps the small arguments, so that padding one of them cannot hide the others. */
-    private static ObjectNode smallest(ObjectNode arguments) {
+    private static ObjectNode smallest(ObjectNode arguments, Limits limits) {
         record Sized(ObjectNode member, int bytes) {}
         List<Sized> members = arguments
                 .propertyStream()
@@ -56,7 +65,7 @@ public record RecordedArguments(ObjectNode arguments, boolean cut) {
         long bytes = 0;
         for (Sized sized : members) {
             bytes += sized.bytes();
-            if (bytes <= MAX_BYTES) {
+            if (bytes <= limits.bytes()) {
                 kept.setAll(sized.member());
             }
         }

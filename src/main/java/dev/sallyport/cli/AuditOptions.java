@@ -1,20 +1,20 @@
 package dev.sallyport.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.sallyport.audit.AuditSource;
 import dev.sallyport.cli.local.StateFolder;
+import dev.sallyport.collector.approval.KubernetesApprovals;
+import dev.sallyport.collector.approval.RequestView;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.text.InvalidInputException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Which audit a command reads: a local run's, or the cluster's, chosen as kubectl would. */
+/** Whose records a command reads: a local run's, or the cluster's. */
 final class AuditOptions {
     /** An open audit. An absent namespace means all of them. */
     record Scope(
@@ -40,44 +40,49 @@ final class AuditOptions {
     @Option(
             names = "--state",
             paramLabel = "DIR",
-            description = "Reads the audit of local runs in this folder, and not the cluster's.")
+            description = "Uses the local runs in this folder, and not the cluster.")
     private @Nullable Path state;
-
-    @Option(
-            names = {"-n", "--namespace"},
-            paramLabel = "NAME",
-            description = "Default: the context's namespace.")
-    private @Nullable String namespace;
-
-    @Option(
-            names = {"-A", "--all-namespaces"},
-            description = "Reads every namespace, which takes a cluster-wide right.")
-    private boolean allNamespaces;
 
     @Option(names = "--sandbox", paramLabel = "NAME", description = "Only this sandbox.")
     private @Nullable String sandbox;
 
-    @Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig context. Default: the current one.")
-    private @Nullable String context;
-
-    @Option(names = "--kubeconfig", paramLabel = "FILE", description = "Default: KUBECONFIG, or ~/.kube/config.")
-    private @Nullable Path kubeconfig;
+    @Mixin
+    private final ClusterOptions cluster = new ClusterOptions();
 
     boolean anyGiven() {
-        return allNamespaces
-                || Stream.of(state, namespace, sandbox, context, kubeconfig).anyMatch(Objects::nonNull);
+        return state != null || sandbox != null || cluster.anyGiven();
     }
 
     Scope open(Terminal terminal) throws IOException, InterruptedException, InvalidInputException {
         if (state != null) {
             StateFolder folder = StateFolder.forReading(state, terminal::note);
-            return new Scope(folder.audit(), allNamespaces ? null : namespace, sandbox, folder);
+            return new Scope(folder.audit(), cluster.namespace(null), sandbox, folder);
         }
-        ClusterConnection cluster = new ClusterConnection(kubeconfig, context);
-        return new Scope(
-                cluster.collector(),
-                allNamespaces ? null : requireNonNullElse(namespace, cluster.namespace()),
+        ClusterConnection connection = cluster.connect();
+        return new Scope(connection.collector(), cluster.namespace(connection.namespace()), sandbox, connection);
+    }
+
+    Inbox openInbox(Terminal terminal) throws IOException, InterruptedException, InvalidInputException {
+        if (state != null) {
+            StateFolder folder = StateFolder.forReading(state, terminal::note);
+            return new Inbox(
+                    folder.approvals(),
+                    approval -> RequestView.whole(
+                                    folder.audit(),
+                                    approval.namespace(),
+                                    UUID.fromString(approval.request().stream()),
+                                    approval.request().sequence())
+                            .orElseThrow(() -> new IOException("the audit does not hold this request")),
+                    cluster.namespace(null),
+                    sandbox,
+                    folder);
+        }
+        ClusterConnection connection = cluster.connect();
+        return new Inbox(
+                new KubernetesApprovals(connection.kubernetes()),
+                approval -> connection.collector().wholeRequest(approval.namespace(), approval.name()),
+                cluster.namespace(connection.namespace()),
                 sandbox,
-                cluster);
+                connection);
     }
 }

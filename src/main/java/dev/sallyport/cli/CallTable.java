@@ -27,7 +27,10 @@ final class CallTable {
     private static final List<Column> WHAT = List.of(
             new Column("SERVER", CallRecord::server),
             new Column("TOOL", CallRecord::tool),
-            new Column("DECISION", CallRecord::decision),
+            new Column(
+                    "DECISION",
+                    call -> call.decision()
+                            + (call.answer() == null ? "" : " (" + call.answer().by() + ")")),
             new Column("RULE", CallRecord::rule),
             new Column("OUTCOME", CallTable::outcome),
             new Column("TARGET", CallTable::target));

@@ -25,7 +25,15 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Cli.Version.class,
-        subcommands = {RunCommand.class, AuditCommand.class, PolicyCommand.class, ProfileCommand.class})
+        subcommands = {
+            RunCommand.class,
+            ApprovalsCommand.class,
+            ApprovalsCommand.Approve.class,
+            ApprovalsCommand.Deny.class,
+            AuditCommand.class,
+            PolicyCommand.class,
+            ProfileCommand.class
+        })
 public final class Cli {
     static final int FAILED = 1;
     static final int BAD_INPUT = 2;

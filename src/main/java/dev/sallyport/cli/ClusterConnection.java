@@ -3,7 +3,7 @@ package dev.sallyport.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sallyport.audit.AuditSource;
+import com.google.common.base.Throwables;
 import dev.sallyport.audit.CollectorClient;
 import dev.sallyport.audit.CollectorTrust;
 import dev.sallyport.protocol.CollectorApi;
@@ -41,6 +41,7 @@ final class ClusterConnection implements Closeable {
     private final Config config;
     private final KubernetesClient kubernetes;
     private @Nullable LocalPortForward forward;
+    private @Nullable CollectorClient collector;
 
     ClusterConnection(@Nullable Path kubeconfig, @Nullable String context) throws InvalidInputException, IOException {
         config = load(kubeconfig, context);
@@ -78,7 +79,18 @@ final class ClusterConnection implements Closeable {
         return requireNonNullElse(config.getNamespace(), "default");
     }
 
-    AuditSource collector() throws IOException {
+    KubernetesClient kubernetes() {
+        return kubernetes;
+    }
+
+    CollectorClient collector() throws IOException {
+        if (collector == null) {
+            collector = connect();
+        }
+        return collector;
+    }
+
+    private CollectorClient connect() throws IOException {
         try {
             ClusterRole discovery =
                     kubernetes.rbac().clusterRoles().withName(DISCOVERY_ROLE).get();
@@ -107,7 +119,7 @@ final class ClusterConnection implements Closeable {
         } catch (KubernetesClientException e) {
             throw new IOException(
                     "cannot reach the collector through " + config.getMasterUrl() + ": "
-                            + (e.getStatus() != null ? e.getStatus().getMessage() : rootCause(e)),
+                            + (e.getStatus() != null ? e.getStatus().getMessage() : Throwables.getRootCause(e)),
                     e);
         } catch (GeneralSecurityException e) {
             throw new IOException(
@@ -121,10 +133,6 @@ final class ClusterConnection implements Closeable {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .map(String::strip);
-    }
-
-    private static Throwable rootCause(Throwable error) {
-        return error.getCause() == null ? error : rootCause(error.getCause());
     }
 
     @Override

@@ -71,10 +71,7 @@ public class AuditEndpoints {
     @Path(CollectorApi.STREAMS + "/{stream}/entries")
     public byte[] entries(HttpServerRequest request, @RestPath UUID stream) throws IOException, InvalidInputException {
         Query query = new Query(request.params(), "namespace", "after", "until");
-        String namespace = query.name("namespace");
-        if (namespace == null) {
-            throw new InvalidInputException("namespace", "is needed; give the stream's own");
-        }
+        String namespace = query.requiredName("namespace");
         readers.require(request, Readers.Right.ENTRIES, namespace);
         return Json.bytes(database.get()
                 .reader()

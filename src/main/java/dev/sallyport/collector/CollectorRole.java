@@ -1,6 +1,12 @@
 package dev.sallyport.collector;
 
+import dev.sallyport.collector.approval.ApprovalDesk;
+import dev.sallyport.collector.approval.KubernetesApprovals;
+import dev.sallyport.collector.approval.Notifier;
+import dev.sallyport.collector.approval.Webhook;
 import dev.sallyport.collector.store.AuditDatabase;
+import dev.sallyport.net.Outside;
+import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Printable;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.quarkus.runtime.ShutdownEvent;
@@ -12,6 +18,8 @@ import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -19,13 +27,17 @@ import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.config.Config;
 import org.jboss.logging.Logger;
 
-/** Opens the store and starts the sweep, if this process is the collector. */
+/** Opens the store and starts the background work, if this process is the collector. */
 @Singleton
 final class CollectorRole {
     private static final Logger LOG = Logger.getLogger(CollectorRole.class);
-    private static final int SWEEP_SECONDS = 10;
+    private static final Duration SWEEP = Duration.ofSeconds(10);
 
-    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor();
+    private interface Chore {
+        void run() throws IOException, InterruptedException;
+    }
+
+    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(4);
 
     @Produces
     @Singleton
@@ -37,26 +49,59 @@ final class CollectorRole {
         database.close();
     }
 
+    @Produces
+    @Singleton
+    KubernetesApprovals approvals(KubernetesClient kubernetes) {
+        return new KubernetesApprovals(kubernetes);
+    }
+
+    @Produces
+    @Singleton
+    ApprovalDesk desk(AuditDatabase database, KubernetesApprovals approvals) {
+        return new ApprovalDesk(database.reader(), approvals);
+    }
+
     void start(
             @Observes StartupEvent event,
             Config config,
             Provider<AuditDatabase> database,
-            KubernetesClient kubernetes) {
-        if (config.getOptionalValue("sallyport.role", String.class).equals(Optional.of("collector"))) {
-            CutStreams cuts = new CutStreams(database.get(), kubernetes);
-            var _ = sweeper.scheduleWithFixedDelay(() -> sweep(cuts), SWEEP_SECONDS, SWEEP_SECONDS, TimeUnit.SECONDS);
+            KubernetesApprovals approvals,
+            Provider<ApprovalDesk> desk,
+            KubernetesClient kubernetes)
+            throws InvalidInputException {
+        if (!config.getOptionalValue("sallyport.role", String.class).equals(Optional.of("collector"))) {
+            return;
         }
+        Outside outside = Outside.of(System.getenv());
+        every(SWEEP, "look for cut streams", new CutStreams(database.get(), kubernetes)::sweep);
+        every(SWEEP, "tidy the approvals", () -> {
+            approvals.startWatching();
+            desk.get().sweep(Instant.now());
+        });
+        config.getOptionalValue("sallyport.webhook-format", Webhook.Format.class)
+                .ifPresent(format -> every(
+                        Duration.ofSeconds(1),
+                        "notify the webhook",
+                        new Notifier(approvals, new Webhook(Path.of("/sallyport/webhook"), format, outside))::sendDue));
+    }
+
+    private void every(Duration pause, String purpose, Chore chore) {
+        var _ = timer.scheduleWithFixedDelay(
+                () -> {
+                    try {
+                        chore.run();
+                    } catch (IOException | RuntimeException e) {
+                        LOG.warn("Cannot " + purpose + ": " + Printable.of(e.toString()));
+                    } catch (InterruptedException e) {
+                        Thread.currentThread().interrupt();
+                    }
+                },
+                pause.toMillis(),
+                pause.toMillis(),
+                TimeUnit.MILLISECONDS);
     }
 
     void stop(@Observes ShutdownEvent event) {
-        sweeper.shutdownNow();
-    }
-
-    private static void sweep(CutStreams cuts) {
-        try {
-            cuts.sweep();
-        } catch (IOException | RuntimeException e) {
-            LOG.warn("Cannot look for cut streams: " + Printable.of(e.toString()));
-        }
+        timer.shutdownNow();
     }
 }

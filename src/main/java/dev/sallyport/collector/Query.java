@@ -44,4 +44,12 @@ final class Query {
         }
         return Long.parseLong(value);
     }
+
+    String requiredName(String parameter) throws InvalidInputException {
+        String value = name(parameter);
+        if (value == null) {
+            throw new InvalidInputException(parameter, "is needed");
+        }
+        return value;
+    }
 }

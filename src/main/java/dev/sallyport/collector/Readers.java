@@ -13,10 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** Knows a reader as the Kubernetes API would, by client certificate or token, and lets RBAC say what they may read. */
 @Singleton
 final class Readers {
-    /** Names for RBAC rules alone: the API server has no such objects. */
+    /** The first two are names for RBAC rules alone: the API server has no such objects. */
     enum Right {
         ENTRIES("auditentries"),
-        STREAMS("auditstreams");
+        STREAMS("auditstreams"),
+        APPROVALS("toolapprovals");
 
         private final String resource;
 
@@ -61,12 +62,13 @@ final class Readers {
                 .getAllowed())) {
             throw new ApiException(
                     403,
-                    "user '%s' may not list %s.%s %s; bind the ClusterRole sallyport-auditor to them"
+                    "user '%s' may not list %s.%s %s; bind the ClusterRole %s to them"
                             .formatted(
                                     user.getUsername(),
                                     right.resource,
                                     StrictResource.GROUP,
-                                    namespace == null ? "in all namespaces" : "in namespace " + namespace));
+                                    namespace == null ? "in all namespaces" : "in namespace " + namespace,
+                                    right == Right.APPROVALS ? "sallyport-approver" : "sallyport-auditor"));
         }
     }
 

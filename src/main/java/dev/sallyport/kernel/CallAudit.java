@@ -8,6 +8,7 @@ import dev.sallyport.audit.RecordedArguments;
 import dev.sallyport.audit.Redactor;
 import dev.sallyport.policy.Judgement;
 import dev.sallyport.policy.NormalisedCall;
+import dev.sallyport.protocol.Answer;
 import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
@@ -55,6 +56,7 @@ final class CallAudit {
     private @Nullable Decision decision;
     private long entry;
     private boolean attempted;
+    private boolean granted;
 
     CallAudit(Ledger ledger, String policyDigest, @Nullable String calledName, ObjectNode arguments) {
         this.ledger = ledger;
@@ -69,7 +71,7 @@ final class CallAudit {
         return found;
     }
 
-    Decision judged(NormalisedCall call, Judgement judgement) {
+    Judgement judged(NormalisedCall call, Judgement judgement) {
         profile = call.target().profile();
         arguments = call.arguments();
         facets = call.facets().stream()
@@ -77,29 +79,63 @@ final class CallAudit {
                 .toList();
         trial = judgement.trial();
         decision = judgement.decision();
-        return decision;
+        return judgement;
     }
 
     Grant grant(NormalisedCall call, Decision.Allow allowed) throws CallStoppedException, InterruptedException {
+        return grantOnceStored(call, begin(allowed));
+    }
+
+    /** Writes that the call waits, and returns that entry's number. */
+    long escalate(Decision.Escalate escalated) throws CallStoppedException {
+        return begin(escalated);
+    }
+
+    Grant grant(NormalisedCall call, Answer answer) throws CallStoppedException, InterruptedException {
+        long answered;
         try {
-            entry = recordDecision(allowed, null);
+            answered = ledger.log().recordResult(new AuditEvent.Answered(entry, answer));
         } catch (IOException e) {
-            throw new CallStoppedException(
-                    Cause.AUDIT_UNAVAILABLE, "The call cannot be recorded: " + e.getMessage() + ".");
+            throw unrecordable(e);
         }
+        if (!answer.approved()) {
+            throw new CallStoppedException(
+                    Cause.APPROVAL_DENIED,
+                    "A person refused it" + (answer.reason() == null ? "." : ": " + answer.reason()));
+        }
+        return grantOnceStored(call, answered);
+    }
+
+    private long begin(Decision decided) throws CallStoppedException {
+        try {
+            entry = recordDecision(decided, null);
+            return entry;
+        } catch (IOException e) {
+            throw unrecordable(e);
+        }
+    }
+
+    private static CallStoppedException unrecordable(IOException cause) {
+        return new CallStoppedException(
+                Cause.AUDIT_UNAVAILABLE, "The call cannot be recorded: " + cause.getMessage() + ".");
+    }
+
+    private Grant grantOnceStored(NormalisedCall call, long deciding)
+            throws CallStoppedException, InterruptedException {
         boolean durable = switch (ledger.durability()) {
             case SPOOL -> true;
-            case COLLECTOR -> ledger.log().awaitCollector(entry);
+            case COLLECTOR -> ledger.log().awaitCollector(deciding);
         };
         if (!durable) {
             throw new CallStoppedException(
                     Cause.AUDIT_UNAVAILABLE, "The call cannot be recorded: the audit collector does not answer.");
         }
+        granted = true;
         return new Grant(call);
     }
 
     boolean mayHaveRun() {
-        return entry > 0;
+        return granted;
     }
 
     /** Writes how the call ended. One that stopped before policy saw it is a denial, by a rule named for its cause. */

@@ -26,7 +26,10 @@ record CallResult(Reply reply, Ending ending, String explanation) {
     static CallResult stopped(CallStoppedException stopped, Redactor redactor) {
         String explanation = redactor.mask(stopped.explanation());
         String lead = switch (stopped.why().outcome()) {
-            case REFUSED -> "Sallyport denied this call, and it did not run. ";
+            case REFUSED ->
+                stopped.why() == Cause.APPROVAL_PENDING
+                        ? "This call needs approval, and has not run. "
+                        : "Sallyport denied this call, and it did not run. ";
             case FAILED, SUCCEEDED -> "This call failed. ";
             case CANCELLED -> "This call was cancelled. ";
             case UNKNOWN -> "This call failed, and may or may not have taken effect. ";

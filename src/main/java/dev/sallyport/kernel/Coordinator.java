@@ -2,12 +2,15 @@ package dev.sallyport.kernel;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sallyport.mcp.Cancellation;
+import dev.sallyport.kernel.approval.Escalations;
+import dev.sallyport.kernel.approval.Question;
+import dev.sallyport.mcp.Caller;
 import dev.sallyport.mcp.Refusal;
 import dev.sallyport.mcp.Reply;
 import dev.sallyport.mcp.ToolCall;
 import dev.sallyport.mcp.ToolService;
 import dev.sallyport.policy.BoundPolicy;
+import dev.sallyport.policy.Judgement;
 import dev.sallyport.policy.NormalisedCall;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
@@ -21,15 +24,22 @@ import java.util.List;
 final class Coordinator implements ToolService {
     private final ToolCatalog catalog;
     private final CircuitBreaker breaker;
+    private final Escalations escalations;
     private final CallAudit.Ledger ledger;
     private final KernelLog log;
     private volatile BoundPolicy currentPolicy;
 
     Coordinator(
-            ToolCatalog catalog, BoundPolicy policy, CircuitBreaker breaker, CallAudit.Ledger ledger, KernelLog log) {
+            ToolCatalog catalog,
+            BoundPolicy policy,
+            CircuitBreaker breaker,
+            Escalations escalations,
+            CallAudit.Ledger ledger,
+            KernelLog log) {
         this.catalog = catalog;
         this.currentPolicy = policy;
         this.breaker = breaker;
+        this.escalations = escalations;
         this.ledger = ledger;
         this.log = log;
     }
@@ -43,12 +53,12 @@ final class Coordinator implements ToolService {
     }
 
     @Override
-    public Reply callTool(ToolCall request, Cancellation cancellation) {
+    public Reply callTool(ToolCall request, Caller caller) {
         BoundPolicy policy = currentPolicy;
         CallAudit audit = new CallAudit(ledger, policy.digest(), request.name(), request.arguments());
         CallResult result;
         try {
-            result = mediate(request, cancellation, policy, audit);
+            result = mediate(request, caller, policy, audit);
         } catch (CallStoppedException stopped) {
             result = CallResult.stopped(stopped, ledger.redactor());
         } catch (InterruptedException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
@@ -60,58 +70,58 @@ final class Coordinator implements ToolService {
         return conclude(audit, result);
     }
 
-    private CallResult mediate(ToolCall request, Cancellation cancellation, BoundPolicy policy, CallAudit audit)
+    private CallResult mediate(ToolCall request, Caller caller, BoundPolicy policy, CallAudit audit)
             throws CallStoppedException, InterruptedException {
         Tool tool = audit.found(catalog.find(request.name()));
-        tool.checkPin(policy);
-        tool.schema().validate(request.arguments());
-        NormalisedCall call = policy.normalise(
-                tool.server().config().name(),
-                tool.definition().name(),
-                request.arguments(),
-                tool.definition().inputSchema());
-        Decision decision = audit.judged(call, policy.evaluate(call));
-        CallAudit.Grant grant = audit.grant(call, enforce(decision, call));
-        requireStillAllowed(policy, tool, call);
-        Reply reply = tool.server().forward(grant, cancellation);
+        NormalisedCall call = tool.read(request.arguments(), policy);
+        Judgement judgement = audit.judged(call, policy.evaluate(call));
+        CallAudit.Grant grant = enforce(judgement, tool, call, caller, audit);
+        if (judgement.decision() instanceof Decision.Escalate
+                || !currentPolicy.digest().equals(policy.digest())) {
+            requireUnchanged(request, tool, call, judgement, caller);
+        }
+        Reply reply = tool.server().forward(grant, caller.cancellation());
         requireSamePaths(policy, call);
         return CallResult.scrubbed(reply, ledger.redactor());
     }
 
     /** The breaker comes after policy, so a trip never hides what policy would have said. */
-    private Decision.Allow enforce(Decision decision, NormalisedCall call) throws CallStoppedException {
-        return switch (decision) {
+    private CallAudit.Grant enforce(Judgement judgement, Tool tool, NormalisedCall call, Caller caller, CallAudit audit)
+            throws CallStoppedException, InterruptedException {
+        return switch (judgement.decision()) {
             case Decision.Deny deny ->
                 throw new CallStoppedException(Cause.POLICY, deny.reason() + " (rule: " + deny.rule() + ")");
             case Decision.Escalate escalate -> {
                 breaker.admit(call.digest());
-                throw new CallStoppedException(
-                        Cause.NO_APPROVER,
-                        escalate.reason() + " It needs a person's approval, and nobody can be asked. (rule: "
-                                + escalate.rule() + ")");
+                Question question = new Question(
+                        audit.escalate(escalate), call, tool.version().digest(), escalate, judgement.demands());
+                yield audit.grant(call, escalations.answer(question, caller));
             }
             case Decision.Allow allow -> {
                 breaker.admit(call.digest());
-                yield allow;
+                yield audit.grant(call, allow);
             }
         };
     }
 
-    /** A call may have waited for its server or for the collector, and a policy that came meanwhile binds it too. */
-    private void requireStillAllowed(BoundPolicy judgedBy, Tool tool, NormalisedCall call) throws CallStoppedException {
-        BoundPolicy now = currentPolicy;
-        if (now.digest().equals(judgedBy.digest())) {
-            return;
+    /** A call that has waited is read and judged afresh, from what the agent sent. Only what was granted may run. */
+    private void requireUnchanged(ToolCall request, Tool granted, NormalisedCall call, Judgement before, Caller caller)
+            throws CallStoppedException, InterruptedException {
+        BoundPolicy policy = currentPolicy;
+        Tool tool = catalog.find(request.name());
+        NormalisedCall again = tool.read(request.arguments(), policy);
+        if (!tool.version().equals(granted.version()) || !again.digest().equals(call.digest())) {
+            throw new CallStoppedException(
+                    Cause.CALL_CHANGED, "A path or the tool changed while the call waited. Try it again.");
         }
-        tool.checkPin(now);
-        NormalisedCall again = now.normalise(
-                call.target().server(),
-                call.target().tool(),
-                call.arguments(),
-                tool.definition().inputSchema());
-        if (!again.digest().equals(call.digest()) || !(now.evaluate(again).decision() instanceof Decision.Allow)) {
+        Judgement now = policy.evaluate(again);
+        if (now.decision() instanceof Decision.Deny || !before.demands().containsAll(now.demands())) {
             throw new CallStoppedException(
                     Cause.POLICY_CHANGED, "The policy changed while the call waited. Try it again.");
+        }
+        if (caller.isGone()) {
+            throw new CallStoppedException(
+                    Cause.CALLER_CANCELLED, "Its caller left while it waited, so it did not run.");
         }
     }
 

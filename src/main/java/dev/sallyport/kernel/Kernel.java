@@ -1,13 +1,19 @@
 package dev.sallyport.kernel;
 
+import dev.sallyport.audit.ApprovalChannel;
 import dev.sallyport.audit.AuditLog;
 import dev.sallyport.audit.AuditReceiver;
 import dev.sallyport.audit.Redactor;
+import dev.sallyport.kernel.approval.AutoApprover;
+import dev.sallyport.kernel.approval.Escalations;
+import dev.sallyport.kernel.approval.ModelApi;
 import dev.sallyport.mcp.McpEndpoint;
+import dev.sallyport.net.Outside;
 import dev.sallyport.policy.BoundPolicy;
 import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.KernelConfig;
 import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.spec.ApprovalsSpec;
 import dev.sallyport.text.InvalidInputException;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -40,14 +46,21 @@ public final class Kernel {
             Path pinsFile,
             AuditReceiver receiver,
             AuditLog.Limits auditLimits,
-            Redactor redactor,
+            ApprovalChannel approvals,
+            Credentials credentials,
+            Outside outside,
             KernelLog log,
-            boolean fenced) {}
+            boolean fenced) {
+        Redactor redactor() {
+            return credentials.redactor();
+        }
+    }
 
     private final Wiring wiring;
     private final List<Upstream> servers;
     private final AuditLog audit;
     private final Coordinator coordinator;
+    private final Escalations escalations;
     private final Vertx vertx;
     private final ToolWatch toolWatch;
     private volatile @Nullable McpEndpoint endpoint;
@@ -57,7 +70,10 @@ public final class Kernel {
         KernelConfig config = wiring.config();
         BoundPolicy policy = BoundPolicy.of(bundle, config, wiring.folders());
         AuditEvent.Opened opening = new AuditEvent.Opened(
-                config.namespace(), config.sandbox(), wiring.redactor().mask(config.task()));
+                config.namespace(),
+                config.sandbox(),
+                config.creator(),
+                wiring.redactor().mask(config.task()));
         this.wiring = wiring;
         Pins pins = new Pins(wiring.pinsFile());
         this.servers = config.servers().stream()
@@ -66,8 +82,15 @@ public final class Kernel {
         this.audit = AuditLog.open(wiring.spool(), opening, wiring.receiver(), wiring.auditLimits(), wiring.log());
         ToolCatalog catalog = new ToolCatalog(servers);
         CallAudit.Ledger ledger = new CallAudit.Ledger(audit, wiring.redactor(), config.durability(), wiring.fenced());
+        this.escalations = new Escalations(
+                config, audit, wiring.redactor(), wiring.approvals(), autoApprover(wiring), wiring.log());
         this.coordinator = new Coordinator(
-                catalog, policy, new CircuitBreaker(config.breaker(), System::nanoTime), ledger, wiring.log());
+                catalog,
+                policy,
+                new CircuitBreaker(config.breaker(), System::nanoTime),
+                escalations,
+                ledger,
+                wiring.log());
         this.toolWatch = new ToolWatch(catalog, ledger, wiring.log());
         this.vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
@@ -76,9 +99,20 @@ public final class Kernel {
                         .setFileCachingEnabled(false)));
     }
 
+    private static @Nullable AutoApprover autoApprover(Wiring wiring) {
+        ApprovalsSpec.AutoApprover spec = wiring.config().approvals().autoApprover();
+        return spec == null
+                ? null
+                : new AutoApprover(
+                        new ModelApi(spec, () -> wiring.credentials().value(spec.credential()), wiring.outside()),
+                        wiring.config().task(),
+                        wiring.redactor());
+    }
+
     /** Connects the servers and opens the door. Returns the agent's URL. */
     public URI serve(int port, String path) throws IOException, InterruptedException {
         servers.forEach(server -> server.start(this::reviewTools));
+        escalations.start();
         endpoint = new McpEndpoint(vertx, path, coordinator);
         return URI.create("http://127.0.0.1:" + endpoint.listen(port) + path);
     }
@@ -108,6 +142,7 @@ public final class Kernel {
 
     /** Ends running calls, seals the audit and lets the servers go. True if the collector has the seal. */
     public boolean stop(Duration sealWait) throws IOException, InterruptedException {
+        escalations.stop("the kernel stopped");
         servers.forEach(Upstream::stop);
         try {
             if (endpoint != null) {

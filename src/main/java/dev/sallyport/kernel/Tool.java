@@ -1,7 +1,9 @@
 package dev.sallyport.kernel;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.mcp.ToolDefinition;
 import dev.sallyport.policy.BoundPolicy;
+import dev.sallyport.policy.NormalisedCall;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
 import dev.sallyport.spec.ToolVersion;
@@ -20,8 +22,15 @@ record Tool(Upstream server, ToolDefinition definition, InputSchema schema, Tool
         return !isWithheld(policy) && policy.mayEverPass(version.server(), version.tool());
     }
 
-    void checkPin(BoundPolicy policy) throws CallStoppedException {
-        if (isWithheld(policy)) {
+    /** Checks the pin and the input schema, and gives the call its one reading. */
+    NormalisedCall read(ObjectNode arguments, BoundPolicy policy) throws CallStoppedException {
+        checkPin(policy);
+        schema.validate(arguments);
+        return policy.normalise(version.server(), version.tool(), arguments, definition.inputSchema());
+    }
+
+    private void checkPin(BoundPolicy policy) throws CallStoppedException {
+        if (!policy.isRevoked() && isWithheld(policy)) {
             throw new CallStoppedException(
                     Cause.TOOL_CHANGED,
                     "This tool's definition is not the one that was pinned, so it is withheld until someone accepts it.");

@@ -136,14 +136,14 @@ final class Dispatcher {
         } catch (InvalidInputException e) {
             throw invalidParams(String.valueOf(e.getMessage()));
         }
-        Cancellation cancellation = new Cancellation();
-        if (session.calls().putIfAbsent(request.id(), cancellation) != null) {
+        Caller caller = new Caller(exchange, request.params().at("/_meta/progressToken"));
+        if (session.calls().putIfAbsent(request.id(), caller) != null) {
             throw new RefusedException(
                     Refusal.invalid(400, "id: a call with this id is still running; use a new id for each"));
         }
         try {
             exchange.keepAlive();
-            return tools.callTool(call, cancellation);
+            return tools.callTool(call, caller);
         } finally {
             session.calls().remove(request.id());
         }
@@ -154,9 +154,9 @@ final class Dispatcher {
         if (!notification.method().startsWith("notifications/")) {
             throw new RefusedException(Refusal.invalid(400, "id: a request needs one"));
         }
-        Cancellation running = session.calls().get(notification.params().path("requestId"));
+        Caller running = session.calls().get(notification.params().path("requestId"));
         if (notification.method().equals("notifications/cancelled") && running != null) {
-            running.request();
+            running.cancellation().request();
         }
         exchange.answerEmpty(202);
     }

@@ -33,8 +33,22 @@ final class Exchange {
     /** Agents give up on a reply that sends no headers for a minute, so a slow one becomes an event stream. */
     void keepAlive() {
         if (acceptsEvents()) {
-            onLoop(() -> heartbeat = loop.owner().setPeriodic(HEARTBEAT.toMillis(), _ -> beat()));
+            onLoop(() -> {
+                if (heartbeat < 0) {
+                    heartbeat = loop.owner().setPeriodic(HEARTBEAT.toMillis(), _ -> beat());
+                }
+            });
         }
+    }
+
+    void whenClosed(Runnable action) {
+        loop.runOnContext(_ -> {
+            if (response.closed()) {
+                action.run();
+            } else if (!response.ended()) {
+                response.closeHandler(_ -> action.run());
+            }
+        });
     }
 
     boolean acceptsEvents() {
@@ -42,8 +56,10 @@ final class Exchange {
     }
 
     void startEvents() {
-        onLoop(this::beat);
-        keepAlive();
+        if (acceptsEvents()) {
+            onLoop(this::beat);
+            keepAlive();
+        }
     }
 
     /** A client that has stopped reading misses it. */

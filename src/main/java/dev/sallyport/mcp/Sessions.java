@@ -15,7 +15,7 @@ final class Sessions {
     static final int MAX_SESSIONS = 1024;
 
     /** {@code calls} are those that are running, by their request ids. */
-    record Session(String id, Map<JsonNode, Cancellation> calls, AtomicReference<@Nullable Exchange> stream) {
+    record Session(String id, Map<JsonNode, Caller> calls, AtomicReference<@Nullable Exchange> stream) {
         void listenOn(@Nullable Exchange next) {
             if (next != null) {
                 next.startEvents();
@@ -24,6 +24,11 @@ final class Sessions {
             if (before != null) {
                 before.endEvents();
             }
+        }
+
+        void end() {
+            listenOn(null);
+            calls.values().forEach(Caller::leave);
         }
 
         void tell(RpcMessage news) {
@@ -38,7 +43,7 @@ final class Sessions {
 
     synchronized Session open() {
         if (byRecentUse.size() == MAX_SESSIONS) {
-            byRecentUse.pollFirstEntry().getValue().listenOn(null);
+            byRecentUse.pollFirstEntry().getValue().end();
         }
         Session session = new Session(UUID.randomUUID().toString(), new ConcurrentHashMap<>(), new AtomicReference<>());
         byRecentUse.put(session.id(), session);
@@ -56,7 +61,7 @@ final class Sessions {
     synchronized boolean end(String id) {
         Session ended = byRecentUse.remove(id);
         if (ended != null) {
-            ended.listenOn(null);
+            ended.end();
         }
         return ended != null;
     }

@@ -8,7 +8,7 @@ import java.util.List;
 public interface ToolService {
     List<ObjectNode> listTools();
 
-    Reply callTool(ToolCall call, Cancellation cancellation);
+    Reply callTool(ToolCall call, Caller caller);
 
     /** Tells of a message that was refused before it became a call, with as much of it as could be read. */
     void refusedMessage(Refusal refusal, JsonNode message);

@@ -54,7 +54,7 @@ final class Acceptance {
         StatusCondition accepted = conditions.of(Conditions.ACCEPTED, finding);
         if (finding.reason().isWarning()
                 && !conditions.earlier(Conditions.ACCEPTED).equals(Optional.of(accepted))) {
-            Events.tell(kubernetes, resource, finding);
+            News.tell(kubernetes, resource, finding);
         }
         return accepted;
     }

@@ -48,7 +48,7 @@ public class SandboxReconciler implements Reconciler<AgentSandbox>, Cleaner<Agen
         Watches watches = new Watches(context, sandbox.getMetadata().getNamespace());
         SandboxPass.Result result =
                 new SandboxPass(sandbox, context.getClient(), watches, installation.get(), Instant.now()).run();
-        result.news().forEach(finding -> Events.tell(context.getClient(), sandbox, finding));
+        result.news().forEach(finding -> News.tell(context.getClient(), sandbox, finding));
         LOG.debugf(
                 "Reconciled %s/%s",
                 sandbox.getMetadata().getNamespace(), sandbox.getMetadata().getName());

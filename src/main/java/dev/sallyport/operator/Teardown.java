@@ -94,7 +94,7 @@ final class Teardown {
     }
 
     private boolean conclude(AgentSandbox sandbox, Finding finding) {
-        Events.tell(kubernetes, sandbox, finding);
+        News.tell(kubernetes, sandbox, finding);
         return true;
     }
 }

@@ -55,6 +55,7 @@ final class Expression {
     private final CelRuntime.Program program;
     private final ExpressionCost cost;
     private final Set<String> argumentsNamed;
+    private final boolean namesAllThatItReads;
 
     private Expression(CelAbstractSyntaxTree tree) throws CelException, InvalidInputException {
         List<CelExpr> nodes = CelNavigableAst.fromAst(tree)
@@ -64,6 +65,8 @@ final class Expression {
                 .toList();
         this.program = CEL.createProgram(tree);
         this.cost = new ExpressionCost(nodes);
+        this.namesAllThatItReads = nodes.stream().filter(Expression::isArgs).count()
+                == nodes.stream().flatMap(Expression::argumentNamedBy).count();
         this.argumentsNamed =
                 nodes.stream().flatMap(Expression::argumentNamedBy).collect(Collectors.toCollection(TreeSet::new));
     }
@@ -189,5 +192,9 @@ final class Expression {
             throw new ConditionFailedException("a number in the arguments has too many digits to be compared exactly");
         }
         return rounded;
+    }
+
+    boolean namesAllThatItReads() {
+        return namesAllThatItReads;
     }
 }

@@ -4,6 +4,8 @@ import dev.sallyport.protocol.Decision;
 import dev.sallyport.protocol.Trial;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,24 @@ public record Judgement(
         return (facets.isEmpty() ? Stream.of(decision) : facets.stream().flatMap(OfFacet::objections))
                 .max(Comparator.comparingInt(Decision::strictness))
                 .orElse(new Decision.Allow(Policy.UNMATCHED, null));
+    }
+
+    /** Every demand for approval, since an approver must satisfy all the rules that escalate, and not only the one that is named. */
+    public Set<Objection> demands() {
+        return facets.stream()
+                .flatMap(facet -> {
+                    List<Hit> enforced = facet.hits().stream()
+                            .filter(hit -> hit.counts() && hit.rule().spec().isEnforced())
+                            .toList();
+                    boolean unmatched = facet.decision() instanceof Decision.Escalate
+                            && enforced.stream().allMatch(hit -> hit.rule().isOfCluster());
+                    return Stream.concat(
+                            unmatched ? Stream.of(Objection.UNMATCHED) : Stream.empty(),
+                            enforced.stream()
+                                    .filter(hit -> hit.decision() instanceof Decision.Escalate)
+                                    .map(hit -> hit.rule().objection()));
+                })
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     /** {@code decision} is absent where only cluster rules have a say, and none objects. */

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sallyport.policy.host.DomainPattern;
 import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.spec.ApprovalRuleSpec;
 import dev.sallyport.spec.ClusterPolicySpec;
+import dev.sallyport.spec.Durations;
 import dev.sallyport.spec.MatchSpec;
 import dev.sallyport.spec.PolicySpec;
 import dev.sallyport.spec.RuleSpec;
@@ -66,7 +68,27 @@ public final class PolicyValidation {
     private void checkPolicy(PolicySpec policy) {
         Problems.each("spec.protectedPaths", policy.protectedPaths(), this::checkPath);
         problems.requireUniqueNames("spec.rules", policy.rules(), RuleSpec::name);
-        Problems.each("spec.rules", policy.rules(), (at, rule) -> eachMatch(at, rule, this::checkMatch));
+        Problems.each("spec.rules", policy.rules(), (at, rule) -> {
+            eachMatch(at, rule, this::checkMatch);
+            checkApproval(at + ".approval", rule);
+        });
+    }
+
+    private void checkApproval(String at, RuleSpec rule) {
+        ApprovalRuleSpec approval = rule.approval();
+        if (approval == null) {
+            return;
+        }
+        if (rule.decision() != RuleSpec.Effect.ESCALATE) {
+            problems.add(at, "is for Escalate rules; remove it, or change the decision");
+        }
+        if (approval.groups() != null && approval.groups().isEmpty()) {
+            problems.add(at + ".groups", "is empty; list at least one group, or remove the key");
+        }
+        String timeout = approval.timeout();
+        if (timeout != null) {
+            problems.check(at + ".timeout", () -> Durations.parse(timeout, ApprovalRuleSpec.LONGEST_TIMEOUT));
+        }
     }
 
     private void checkCannotBeDodged(String at, MatchSpec match) {

@@ -3,9 +3,13 @@ package dev.sallyport.policy;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sallyport.protocol.Decision;
+import dev.sallyport.spec.ApprovalRuleSpec;
 import dev.sallyport.spec.RuleSpec;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A rule, ready to judge facets. */
 public final class Rule {
@@ -101,5 +105,21 @@ public final class Rule {
         return unless.stream()
                 .map(exception -> exception.holdsForAnyValue(target, facet).not())
                 .reduce(match.holdsForAnyValue(target, facet), Truth::and);
+    }
+
+    Objection objection() {
+        List<Expression> conditions = Stream.concat(Stream.of(match), unless.stream())
+                .flatMap(each -> Stream.ofNullable(each.when))
+                .toList();
+        return new Objection(
+                fullName(),
+                requireNonNullElse(spec.approval(), ApprovalRuleSpec.DEFAULT),
+                isOfCluster(),
+                !conditions.isEmpty(),
+                conditions.stream().allMatch(Expression::namesAllThatItReads)
+                        ? conditions.stream()
+                                .flatMap(when -> when.argumentsNamed().stream())
+                                .collect(Collectors.toUnmodifiableSet())
+                        : Set.of());
     }
 }

@@ -3,7 +3,10 @@ package dev.sallyport.protocol;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.spec.ApprovalPhase;
+import dev.sallyport.spec.ApprovalSpec;
 import dev.sallyport.spec.ToolVersion;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = AuditEvent.Opened.class, name = "opened"),
     @JsonSubTypes.Type(value = AuditEvent.Decided.class, name = "decided"),
+    @JsonSubTypes.Type(value = AuditEvent.Requested.class, name = "requested"),
+    @JsonSubTypes.Type(value = AuditEvent.Settled.class, name = "settled"),
+    @JsonSubTypes.Type(value = AuditEvent.Answered.class, name = "answered"),
     @JsonSubTypes.Type(value = AuditEvent.Finished.class, name = "finished"),
     @JsonSubTypes.Type(value = AuditEvent.Withheld.class, name = "withheld"),
     @JsonSubTypes.Type(value = AuditEvent.Unrecorded.class, name = "unrecorded"),
@@ -19,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 })
 public sealed interface AuditEvent {
     /** The first entry of a stream, which ties the chain to its sandbox. */
-    record Opened(String namespace, String sandbox, String task) implements AuditEvent {}
+    record Opened(
+            String namespace, String sandbox, @Nullable String creator, String task) implements AuditEvent {}
 
     /**
      * A call and its decision. A call that stops here has its {@code ending}; any other is followed by a
@@ -38,6 +45,36 @@ public sealed interface AuditEvent {
             boolean sandboxed,
             @Nullable Ending ending)
             implements AuditEvent {}
+
+    /** A request for approval, with its arguments whole. {@code call} is the entry of the first call that waits for it. */
+    record Requested(
+            String name,
+            long call,
+            @Nullable String creator,
+            String task,
+            String server,
+            String tool,
+            ObjectNode arguments,
+            List<FacetRecord> facets,
+            String rule,
+            String reason,
+            List<ApprovalSpec.Groups> groups,
+            boolean allowSelf,
+            String digest,
+            Instant expiresAt)
+            implements AuditEvent {}
+
+    /** A request for approval has entered this phase. */
+    record Settled(
+            String approval,
+            ApprovalPhase phase,
+            @Nullable String by,
+            @Nullable String note,
+            ApprovalSpec.@Nullable Remember remember)
+            implements AuditEvent {}
+
+    /** The answer that the escalated call of entry number {@code call} got. It is written before the call runs. */
+    record Answered(long call, Answer answer) implements AuditEvent {}
 
     /** What became of the call that was decided in entry number {@code call}. */
     record Finished(long call, Ending ending, long durationMillis) implements AuditEvent {}

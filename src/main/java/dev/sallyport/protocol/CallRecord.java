@@ -25,6 +25,7 @@ public record CallRecord(
         @Nullable String reason,
         @Nullable Trial trial,
         String policyDigest,
+        @Nullable Answer answer,
         Outcome outcome,
         @Nullable Cause cause,
         @Nullable Long durationMillis,
@@ -38,6 +39,7 @@ public record CallRecord(
             String sandbox,
             AuditEntry entry,
             AuditEvent.Decided call,
+            @Nullable Answer answer,
             AuditEvent.@Nullable Finished result) {
         Ending ending = result != null ? result.ending() : call.ending();
         Decision decision = call.decision();
@@ -57,6 +59,7 @@ public record CallRecord(
                 decision.explanation().orElse(null),
                 call.trial(),
                 call.policyDigest(),
+                answer,
                 ending == null ? Outcome.UNKNOWN : ending.outcome(),
                 ending == null ? null : ending.cause(),
                 result == null ? null : result.durationMillis(),

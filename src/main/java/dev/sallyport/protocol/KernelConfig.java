@@ -1,18 +1,22 @@
 package dev.sallyport.protocol;
 
+import dev.sallyport.spec.ApprovalsSpec;
 import dev.sallyport.spec.BreakerSpec;
 import dev.sallyport.spec.Durability;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a kernel needs to know of its sandbox. It does not change while the sandbox lives. */
 public record KernelConfig(
         String namespace,
         String sandbox,
+        @Nullable String creator,
         String task,
         List<Volume> volumes,
         List<String> credentials,
         List<Server> servers,
         BreakerSpec breaker,
+        ApprovalsSpec approvals,
         Durability durability) {
 
     public record Volume(String name, String mountPath) {}

@@ -28,6 +28,11 @@ import io.fabric8.kubernetes.model.annotation.Version;
         type = AdditionalPrinterColumn.Type.DATE)
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.conditions[?(@.type==\"Ready\")].message", priority = 1)
 public final class AgentSandbox extends StrictResource<SandboxSpec, SandboxStatus> implements Namespaced {
+    /** On each object that belongs to a sandbox. */
+    public static final String LABEL = "sallyport.dev/sandbox";
+    /** An annotation that admission ties to the user who created the sandbox. */
+    public static final String CREATOR = "sallyport.dev/creator";
+
     private static final long serialVersionUID = 1L;
 
     public AgentSandbox() {

@@ -32,7 +32,10 @@ public record RuleSpec(
         @JsonPropertyDescription(
                 "Enforce (the default), or Audit to decide nothing and record what the rule would have done.")
         @Nullable
-        Enforcement enforcement) {
+        Enforcement enforcement,
+
+        @JsonPropertyDescription("For Escalate: narrows who may answer, and for how long.") @Nullable
+        ApprovalRuleSpec approval) {
 
     /** What a rule asks for, from the loosest to the strictest. */
     public enum Effect {
@@ -54,7 +57,7 @@ public record RuleSpec(
 
     public static RuleSpec of(
             String name, Effect decision, @Nullable String reason, MatchSpec match, List<MatchSpec> unless) {
-        return new RuleSpec(name, decision, reason, match, unless, null);
+        return new RuleSpec(name, decision, reason, match, unless, null, null);
     }
 
     @JsonIgnore

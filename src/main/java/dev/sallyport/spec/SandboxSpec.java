@@ -43,6 +43,9 @@ public record SandboxSpec(
         @JsonPropertyDescription("Stops an agent that repeats itself.") @Nullable
         BreakerSpec circuitBreaker,
 
+        @JsonPropertyDescription("How escalated calls wait, and whether a model is asked first.") @Nullable
+        ApprovalsSpec approvals,
+
         @JsonPropertyDescription("How the audit is kept.") @Nullable
         AuditSpec audit) {
 
@@ -60,5 +63,9 @@ public record SandboxSpec(
 
     public Optional<VolumeSpec> volume(String name) {
         return volumes.stream().filter(volume -> volume.name().equals(name)).findFirst();
+    }
+
+    public ApprovalsSpec approvalsOrDefault() {
+        return requireNonNullElse(approvals, ApprovalsSpec.DEFAULT);
     }
 }

@@ -1,9 +1,21 @@
 package dev.sallyport.text;
 
+import java.util.BitSet;
 import java.util.HexFormat;
+import java.util.stream.IntStream;
 
 /** Keeps foreign text from steering a terminal or forging a log line. */
 public final class Printable {
+    /** Letters and marks that are drawn as nothing: fillers, joiners and variation selectors, but not the one of emoji. */
+    private static final BitSet BLANKS = new BitSet();
+
+    static {
+        IntStream.of(0x034F, 0x115F, 0x1160, 0x17B4, 0x17B5, 0x2800, 0x3164, 0xFFA0)
+                .forEach(BLANKS::set);
+        BLANKS.set(0x180B, 0x1810);
+        BLANKS.set(0xFE00, 0xFE0F);
+    }
+
     private Printable() {}
 
     /** Spells out control, bidirectional and other invisible characters. */
@@ -37,7 +49,7 @@ public final class Printable {
                     Character.SURROGATE,
                     Character.LINE_SEPARATOR,
                     Character.PARAGRAPH_SEPARATOR -> true;
-            default -> false;
+            default -> BLANKS.get(point) || (point >= 0xE0000 && point <= 0xE0FFF);
         };
     }
 }

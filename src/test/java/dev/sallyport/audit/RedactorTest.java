@@ -39,7 +39,7 @@ class RedactorTest {
         redactor.learn(SECRET.getBytes(UTF_8));
 
         RecordedArguments recorded = RecordedArguments.of(
-                Json.object().put("text", "x".repeat(RecordedArguments.MAX_TEXT_LENGTH - 8) + SECRET), redactor);
+                Json.object().put("text", "x".repeat(RecordedArguments.Limits.FOR_CALL.text() - 8) + SECRET), redactor);
 
         assertThat(recorded.arguments().toString()).doesNotContain("s3cr");
     }

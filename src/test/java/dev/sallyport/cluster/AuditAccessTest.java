@@ -2,12 +2,9 @@ package dev.sallyport.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.testing.Program;
-import dev.sallyport.testing.Yaml;
 import dev.sallyport.text.Json;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -44,7 +41,7 @@ class AuditAccessTest {
         String token = namespace.kubectl("create", "token", "auditor").output().strip();
 
         assertReadsOnlyWhereBound(
-                kubeconfig(folder, Json.object().put("token", token)),
+                namespace.kubeconfig(folder, Json.object().put("token", token)),
                 "--serviceaccount=" + namespace.name + ":auditor");
     }
 
@@ -52,7 +49,7 @@ class AuditAccessTest {
     void aClientCertificateReadsOnlyWhereRbacAllows(@TempDir Path folder) throws Exception {
         ClientCertificate certificate = ClientCertificate.issue(namespace, "dana", "auditors");
 
-        assertReadsOnlyWhereBound(kubeconfig(folder, certificate.asKubeconfigUser()), "--group=auditors");
+        assertReadsOnlyWhereBound(namespace.kubeconfig(folder, certificate.asKubeconfigUser()), "--group=auditors");
     }
 
     private void assertReadsOnlyWhereBound(String kubeconfig, String subject) {
@@ -79,16 +76,6 @@ class AuditAccessTest {
         assertThat(Cluster.sallyport("audit", "export", "--kubeconfig", kubeconfig, "-n", "default")
                         .err())
                 .contains("may not list");
-    }
-
-    private String kubeconfig(Path folder, ObjectNode user) throws IOException {
-        ObjectNode config =
-                (ObjectNode) Yaml.json(Cluster.kubectl("config", "view", "--minify", "--flatten", "-o", "json")
-                        .output());
-        config.withObject("/users/0").set("user", user);
-        config.withObject("/contexts/0/context").put("namespace", namespace.name);
-        return Files.writeString(folder.resolve("kubeconfig"), Yaml.text(config))
-                .toString();
     }
 
     @Test

@@ -35,7 +35,8 @@ final class Cluster {
                         "--namespace=" + HOME,
                         "--create-namespace",
                         "--wait",
-                        "--set=image.repository=localhost/sallyport,image.tag=dev,logLevel=DEBUG,operator.sealTimeoutSeconds=25")
+                        "--set=image.repository=localhost/sallyport,image.tag=dev,logLevel=DEBUG,operator.sealTimeoutSeconds=25",
+                        "--set=approvals.webhook.secretName=webhook")
                 .output();
     }
 

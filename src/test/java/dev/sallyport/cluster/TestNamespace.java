@@ -12,6 +12,9 @@ import dev.sallyport.testing.Program;
 import dev.sallyport.testing.Scenario;
 import dev.sallyport.testing.Yaml;
 import dev.sallyport.text.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 
@@ -117,6 +120,37 @@ final class TestNamespace implements AutoCloseable {
     String call(String sandbox, String... steps) {
         return exec(sandbox, "agent", Cluster.prefixed(List.of("scripted-agent"), steps))
                 .output();
+    }
+
+    /** A kubeconfig for this namespace, with this user in it. */
+    String kubeconfig(Path folder, ObjectNode user) throws IOException {
+        ObjectNode config =
+                (ObjectNode) Yaml.json(Cluster.kubectl("config", "view", "--minify", "--flatten", "-o", "json")
+                        .output());
+        config.withObject("/users/0").set("user", user);
+        config.withObject("/contexts/0/context").put("namespace", name);
+        return Files.writeString(Files.createTempFile(folder, "kubeconfig", ""), Yaml.text(config))
+                .toString();
+    }
+
+    /** The kubeconfig of a new ServiceAccount with these ClusterRoles in this namespace. */
+    String user(Path folder, String account, String... roles) throws IOException {
+        kubectl("create", "serviceaccount", account).output();
+        for (String role : roles) {
+            kubectl(
+                            "create",
+                            "rolebinding",
+                            account + "-" + role,
+                            "--clusterrole=" + role,
+                            "--serviceaccount=" + name + ":" + account)
+                    .output();
+        }
+        return kubeconfig(
+                folder,
+                Json.object()
+                        .put(
+                                "token",
+                                kubectl("create", "token", account).output().strip()));
     }
 
     List<CallRecord> calls(String sandbox) {

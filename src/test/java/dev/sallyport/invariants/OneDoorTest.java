@@ -15,7 +15,7 @@ class OneDoorTest extends WithLocalRun {
     void noCodeButTheCoordinatorReachesAServer() {
         assertThat(Code.callersOf("mcp.StdioClient", "callTool")).containsExactly("Upstream.forward");
         assertThat(Code.callersOf("kernel.Upstream", "forward")).containsExactly("Coordinator.mediate");
-        assertThat(Code.callersOf("kernel.CallAudit$Grant", "<init>")).containsExactly("CallAudit.grant");
+        assertThat(Code.callersOf("kernel.CallAudit$Grant", "<init>")).containsExactly("CallAudit.grantOnceStored");
     }
 
     @Test

@@ -34,7 +34,7 @@ class ThreeDecisionsTest extends WithLocalRun {
 
     @Test
     void onlyAnAllowedCallRuns() throws Exception {
-        start(scenario().filesystem().policy("""
+        start(scenario().filesystem().spec("approvals: {holdSeconds: 1}").policy("""
                 rules:
                   - {name: open, decision: Allow, match: {within: [/ws]}}
                   - {name: ask, decision: Escalate, reason: Ask first., match: {within: [/ws/asked]}}
@@ -46,10 +46,10 @@ class ThreeDecisionsTest extends WithLocalRun {
         Agent.Answer denied = agent.call("fs__write_file", "{path: denied, content: x}");
 
         assertThat(run.file("/ws").toFile().list()).containsExactly("allowed");
-        assertThat(escalated.text()).contains("Ask first.", "nobody can be asked");
+        assertThat(escalated.text()).contains("Ask first.", "still waiting for a person");
         assertThat(denied.text()).contains("Keep out.");
         assertThat(run.verdicts())
                 .containsExactly(
-                        "allow open succeeded", "escalate ask refused no-approver", "deny shut refused policy");
+                        "allow open succeeded", "escalate ask refused approval-pending", "deny shut refused policy");
     }
 }

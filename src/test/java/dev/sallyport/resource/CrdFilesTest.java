@@ -19,8 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CrdFilesTest {
-    private static final List<Class<? extends HasMetadata>> KINDS =
-            List.of(AgentSandbox.class, ToolPolicy.class, ClusterToolPolicy.class, ToolProfile.class);
+    private static final List<Class<? extends HasMetadata>> KINDS = List.of(
+            AgentSandbox.class, ToolPolicy.class, ClusterToolPolicy.class, ToolProfile.class, ToolApproval.class);
 
     @ParameterizedTest
     @ValueSource(strings = {"crds", "helm/sallyport/crds"})

@@ -38,10 +38,12 @@ final class CrdWriter {
         root.put("description", type.getAnnotation(JsonClassDescription.class).value());
         root.putArray("required").add("spec");
         root.withObject("/properties/status").put("description", "What the operator has found.");
-        root.withObject("/properties/status/properties/conditions")
-                .put("x-kubernetes-list-type", "map")
-                .putArray("x-kubernetes-list-map-keys")
-                .add("type");
+        if (root.at("/properties/status/properties/conditions") instanceof ObjectNode conditions) {
+            conditions
+                    .put("x-kubernetes-list-type", "map")
+                    .putArray("x-kubernetes-list-map-keys")
+                    .add("type");
+        }
         ObjectNode spec = root.withObject("/properties/spec");
         visit(spec, CrdWriter::describeQuantity);
         visit(spec, CrdWriter::limitText);
@@ -51,6 +53,19 @@ final class CrdWriter {
                     "The agent, its tool servers and its policies. Only policyRefs and acceptedTools can change once it is applied.");
             freezeAllBut(Set.of("policyRefs", "acceptedTools"), spec);
             rule(root, "size(self.metadata.name) <= 63", "metadata.name may have at most 63 characters");
+        } else if (type == ToolApproval.class) {
+            spec.put("description", "The request, and its verdict.");
+            rule(spec, "self.request == oldSelf.request", "request cannot change");
+            for (String field : List.of("verdict", "revokedBy")) {
+                rule(
+                        spec,
+                        "!has(oldSelf.%1$s) || (has(self.%1$s) && self.%1$s == oldSelf.%1$s)".formatted(field),
+                        field + " can be written only once");
+            }
+            rule(
+                    spec,
+                    "!has(self.verdict) || !has(self.verdict.digest) || self.verdict.digest == self.request.digest",
+                    "verdict.digest is that of another request");
         } else {
             visit(spec, CrdWriter::keepMistakes);
             spec.put(

@@ -12,6 +12,7 @@ import dev.sallyport.cli.local.LocalPlan;
 import dev.sallyport.cli.local.LocalSandbox;
 import dev.sallyport.cli.local.PolicyFollower;
 import dev.sallyport.cli.local.StateFolder;
+import dev.sallyport.collector.approval.Approval;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.spec.ToolVersion;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -161,5 +163,25 @@ public final class LocalRun implements AutoCloseable {
         return state.audit().withheldTools().stream()
                 .flatMap(each -> each.tools().stream())
                 .toList();
+    }
+
+    /** Waits until exactly one request awaits a verdict, and returns its name. */
+    public String awaitRequest() {
+        return await().atMost(Duration.ofSeconds(30))
+                .until(this::requests, names -> names.size() == 1)
+                .getFirst();
+    }
+
+    public List<String> requests() throws IOException {
+        return state.approvals().list(null).stream()
+                .filter(Approval::awaitsVerdict)
+                .map(Approval::name)
+                .toList();
+    }
+
+    /** Runs a command on this run's state. */
+    public Program command(Object... args) {
+        return Program.sallyport(Stream.concat(Stream.of(args), Stream.of("--state", stateFolder()))
+                .toArray());
     }
 }

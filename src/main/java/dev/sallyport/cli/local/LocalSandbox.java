@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sallyport.audit.AuditLog;
-import dev.sallyport.audit.Redactor;
+import dev.sallyport.kernel.Credentials;
 import dev.sallyport.kernel.Kernel;
 import dev.sallyport.kernel.KernelLog;
 import dev.sallyport.kernel.ServerConnector;
+import dev.sallyport.net.Outside;
 import dev.sallyport.operator.model.Sandbox;
 import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.protocol.PolicyBundle;
@@ -45,8 +46,8 @@ public final class LocalSandbox implements Closeable {
         this.plan = plan;
         this.folders = new LocalFolders(plan, state);
         Sandbox sandbox = plan.sandbox;
-        Redactor redactor = new Redactor();
-        plan.credentials.values().forEach(redactor::learn);
+        Credentials credentials = new Credentials();
+        plan.credentials.forEach(credentials::put);
         Map<String, ServerConnector> connectors = new HashMap<>();
         for (ServerSpec server : sandbox.spec().servers()) {
             connectors.put(server.name(), children.connector(command(server)));
@@ -60,8 +61,10 @@ public final class LocalSandbox implements Closeable {
                         folders.home("kernel").resolve("pins.json"),
                         state.receiver(sandbox.namespace(), sandbox.name()),
                         limits,
-                        redactor,
-                        new KernelLog(redactor, log),
+                        state.approvalChannel(sandbox.namespace(), sandbox.name()),
+                        credentials,
+                        Outside.of(System.getenv()),
+                        new KernelLog(credentials.redactor(), log),
                         /* fenced= */ false),
                 plan.bundle);
         // With no fence, every user of this machine can reach the port, so the URL itself is the key.

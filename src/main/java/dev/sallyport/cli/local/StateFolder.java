@@ -1,7 +1,10 @@
 package dev.sallyport.cli.local;
 
+import dev.sallyport.audit.ApprovalChannel;
 import dev.sallyport.audit.AuditReceiver;
 import dev.sallyport.audit.LeftoverSpools;
+import dev.sallyport.collector.approval.ApprovalDesk;
+import dev.sallyport.collector.approval.ApprovalStore;
 import dev.sallyport.collector.store.AuditDatabase;
 import dev.sallyport.collector.store.AuditReader;
 import dev.sallyport.collector.store.Sender;
@@ -30,10 +33,12 @@ public final class StateFolder implements Closeable {
     private final Path folder;
     private final FileChannel lockFile;
     private final AuditDatabase database;
+    private final ApprovalDesk desk;
 
     private StateFolder(Path folder) throws IOException {
         this.folder = folder.toRealPath();
         this.database = new AuditDatabase(this.folder.resolve(DATABASE));
+        this.desk = new ApprovalDesk(database.reader(), new FolderApprovals(this.folder.resolve("approvals")));
         this.lockFile = FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     }
 
@@ -87,10 +92,19 @@ public final class StateFolder implements Closeable {
         for (StreamSummary stream : database.reader().openStreams()) {
             database.writer().markCut(stream.id());
         }
+        desk.sweep(Instant.now());
     }
 
     public AuditReader audit() {
         return database.reader();
+    }
+
+    public ApprovalStore approvals() {
+        return desk.store();
+    }
+
+    ApprovalChannel approvalChannel(String namespace, String sandbox) {
+        return report -> desk.sync(new Sender(namespace, sandbox, SENDER), report);
     }
 
     public Path path() {

@@ -1,7 +1,10 @@
 package dev.sallyport.collector.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sallyport.audit.AuditSource;
 import dev.sallyport.audit.ChainedLine;
+import dev.sallyport.protocol.Answer;
 import dev.sallyport.protocol.AuditEntry;
 import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.CallRecord;
@@ -16,6 +19,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +32,9 @@ public final class AuditReader implements AuditSource {
 
     private static final String CALLS = """
             SELECT d.position AS cursor, d.line, s.namespace, s.sandbox,
-                   (SELECT r.line FROM entries r INDEXED BY results_by_call
-                    WHERE r.stream = d.stream AND json_extract(r.line, '$.event.call') = +d.sequence) AS result
+                   (SELECT group_concat(r.line, char(10)) FROM entries r INDEXED BY results_by_call
+                    WHERE r.stream = d.stream AND json_extract(r.line, '$.event.call') = +d.sequence
+                      AND json_extract(r.line, '$.event.type') <> 'requested') AS sequel
             FROM entries d CROSS JOIN streams s ON s.id = d.stream
             WHERE d.position > ?3 AND %s AND json_extract(d.line, '$.event.type') = 'decided'
             ORDER BY d.position""".formatted(IN_SCOPE);
@@ -66,6 +71,11 @@ public final class AuditReader implements AuditSource {
                 SELECT e.sequence AS cursor, e.line FROM entries e JOIN streams s ON s.id = e.stream
                 WHERE s.namespace = ? AND s.id = ? AND e.sequence > ? AND e.sequence <= ? ORDER BY e.sequence""", namespace, stream.toString(), after, until);
         return new Page.Entries(rows.items(), rows.next());
+    }
+
+    public Optional<StreamSummary> stream(UUID id) throws IOException {
+        return all(Sql::stream, "SELECT * FROM streams WHERE id = ?", id.toString()).stream()
+                .findFirst();
     }
 
     public List<StreamSummary> openStreams() throws IOException {
@@ -129,14 +139,20 @@ public final class AuditReader implements AuditSource {
 
     private static CallRecord call(ResultSet row) throws SQLException {
         AuditEntry entry = read(row.getString("line"));
-        String result = row.getString("result");
-        AuditEvent.Finished finished =
-                result != null && read(result).event() instanceof AuditEvent.Finished event ? event : null;
+        Answer answer = null;
+        AuditEvent.Finished finished = null;
+        for (String line :
+                requireNonNullElse(row.getString("sequel"), "").lines().toList()) {
+            AuditEvent event = read(line).event();
+            answer = event instanceof AuditEvent.Answered answered ? answered.answer() : answer;
+            finished = event instanceof AuditEvent.Finished result ? result : finished;
+        }
         return CallRecord.of(
                 row.getString("namespace"),
                 row.getString("sandbox"),
                 entry,
                 (AuditEvent.Decided) entry.event(),
+                answer,
                 finished);
     }
 

@@ -1,6 +1,6 @@
 package dev.sallyport.kernel.pod;
 
-import dev.sallyport.audit.Redactor;
+import dev.sallyport.kernel.Credentials;
 import dev.sallyport.protocol.KernelConfig;
 import dev.sallyport.protocol.PodLayout;
 import java.io.IOException;
@@ -17,12 +17,12 @@ import java.util.Map;
 /** Takes each credential from its Secret's file to the folder of each server that names it, and to no other. */
 final class CredentialCourier {
     private final KernelConfig config;
-    private final Redactor redactor;
+    private final Credentials credentials;
     private final Map<String, byte[]> delivered = new HashMap<>();
 
-    CredentialCourier(KernelConfig config, Redactor redactor) {
+    CredentialCourier(KernelConfig config, Credentials credentials) {
         this.config = config;
-        this.redactor = redactor;
+        this.credentials = credentials;
     }
 
     /** Delivers what is new or has changed. */
@@ -32,7 +32,7 @@ final class CredentialCourier {
             if (Arrays.equals(value, delivered.get(name))) {
                 continue;
             }
-            redactor.learn(value);
+            credentials.put(name, value);
             for (KernelConfig.Server server : config.servers()) {
                 if (server.credentials().contains(name)) {
                     overwrite(

@@ -3,9 +3,10 @@ package dev.sallyport.kernel.pod;
 import dev.sallyport.audit.AuditLog;
 import dev.sallyport.audit.CollectorTrust;
 import dev.sallyport.audit.HttpsReceiver;
-import dev.sallyport.audit.Redactor;
+import dev.sallyport.kernel.Credentials;
 import dev.sallyport.kernel.Kernel;
 import dev.sallyport.kernel.KernelLog;
+import dev.sallyport.net.Outside;
 import dev.sallyport.protocol.KernelConfig;
 import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.protocol.PolicyBundle;
@@ -31,9 +32,10 @@ public final class PodKernel {
 
     private static final Path CONFIG = Path.of(PodLayout.CONFIG_FOLDER);
 
-    private final Redactor redactor = new Redactor();
+    private final Credentials credentials = new Credentials();
     private final KernelLog log = new KernelLog(
-            redactor, line -> System.err.println(Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + line));
+            credentials.redactor(),
+            line -> System.err.println(Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + line));
     private volatile int exitCode;
 
     private PodKernel() {}
@@ -52,7 +54,7 @@ public final class PodKernel {
 
     private void serve() throws IOException, InvalidInputException, GeneralSecurityException, InterruptedException {
         KernelConfig config = Json.read(Files.readAllBytes(CONFIG.resolve(PodLayout.KERNEL_FILE)), KernelConfig.class);
-        CredentialCourier courier = new CredentialCourier(config, redactor);
+        CredentialCourier courier = new CredentialCourier(config, credentials);
         courier.deliver();
         boolean fenced = isFenced();
         Path policyVersion = policyVersion();
@@ -84,6 +86,8 @@ public final class PodKernel {
             throw new InvalidInputException(PodLayout.COLLECTOR_URL_VARIABLE, "must be https://HOST:PORT");
         }
         SSLContext trust = CollectorTrust.of(Files.readAllBytes(CONFIG.resolve(PodLayout.COLLECTOR_CA_FILE)));
+        HttpsReceiver link =
+                new HttpsReceiver(URI.create(collector), trust, Path.of(PodLayout.TOKEN_FOLDER, PodLayout.TOKEN_FILE));
         return new Kernel.Wiring(
                 config,
                 config.volumes().stream()
@@ -91,9 +95,11 @@ public final class PodKernel {
                 server -> new PipeConnector(Path.of(PodLayout.SERVERS_FOLDER, server.name())),
                 Path.of(PodLayout.SPOOL_FOLDER),
                 Path.of(PodLayout.SPOOL_FOLDER, "pins.json"),
-                new HttpsReceiver(URI.create(collector), trust, Path.of(PodLayout.TOKEN_FOLDER, PodLayout.TOKEN_FILE)),
+                link,
                 AuditLog.Limits.DEFAULT,
-                redactor,
+                link,
+                credentials,
+                Outside.of(System.getenv()),
                 log,
                 fenced);
     }

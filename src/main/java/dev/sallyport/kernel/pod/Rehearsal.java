@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sallyport.audit.AuditLog;
 import dev.sallyport.audit.CollectorTrust;
-import dev.sallyport.audit.Redactor;
+import dev.sallyport.kernel.Credentials;
 import dev.sallyport.kernel.Kernel;
 import dev.sallyport.kernel.KernelLog;
 import dev.sallyport.kernel.ServerConnector;
+import dev.sallyport.net.Outside;
+import dev.sallyport.protocol.ApprovalSync;
 import dev.sallyport.protocol.KernelConfig;
 import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.protocol.PolicyBundle;
@@ -27,6 +29,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,7 +43,7 @@ public final class Rehearsal {
     private static final String CONFIG = """
             {"namespace": "n", "sandbox": "s", "task": "", "volumes": [{"name": "v", "mountPath": "/v"}],
              "servers": [{"name": "fs", "toolPrefix": "", "profile": "filesystem", "volumes": ["v"], "timeoutSeconds": 60}],
-             "breaker": {}, "durability": "Collector"}""";
+             "breaker": {}, "approvals": {}, "durability": "Collector"}""";
     private static final String POLICY = """
             {"type": "in-force", "policies": [{"name": "p", "spec": {"protectedPaths": ["/v/0"],
              "rules": [{"name": "r", "decision": "Allow", "match": {"roles": ["read-path"], "within": ["/v"], "when": "!has(args.head) || args.head < 9"}}]}}]}""";
@@ -54,8 +57,8 @@ public final class Rehearsal {
 
     public static void run() throws IOException, InterruptedException, InvalidInputException, GeneralSecurityException {
         Path folder = Files.createTempDirectory("rehearsal").toRealPath();
-        Redactor redactor = new Redactor();
-        redactor.learn("a credential".getBytes(UTF_8));
+        Credentials credentials = new Credentials();
+        credentials.put("key", "a credential".getBytes(UTF_8));
         Kernel kernel = new Kernel(
                 new Kernel.Wiring(
                         Json.read(CONFIG.getBytes(UTF_8), KernelConfig.class),
@@ -65,8 +68,10 @@ public final class Rehearsal {
                         folder.resolve("pins.json"),
                         _ -> {},
                         AuditLog.Limits.DEFAULT,
-                        redactor,
-                        new KernelLog(redactor, System.err::println),
+                        _ -> new ApprovalSync.Reply(List.of()),
+                        credentials,
+                        Outside.of(Map.of()),
+                        new KernelLog(credentials.redactor(), System.err::println),
                         FenceCanary.isFenced(0)),
                 Json.read(POLICY.getBytes(UTF_8), PolicyBundle.class));
         URI url = kernel.serve(0, PodLayout.MCP_PATH);

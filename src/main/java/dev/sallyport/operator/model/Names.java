@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 public final class Names {
     public static final String MANAGED_BY = "app.kubernetes.io/managed-by";
     public static final String MANAGER = "sallyport";
-    public static final String SANDBOX_LABEL = "sallyport.dev/sandbox";
+    public static final String SANDBOX_LABEL = AgentSandbox.LABEL;
     public static final String POLICY_ANNOTATION = "sallyport.dev/policy-digest";
 
     static final String SERVICE_ACCOUNT = "sallyport-sandbox";

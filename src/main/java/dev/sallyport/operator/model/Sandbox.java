@@ -13,9 +13,11 @@ import dev.sallyport.spec.ServerSpec;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Problems;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import org.jspecify.annotations.Nullable;
 
 /** An AgentSandbox whose spec has passed every check. */
-public record Sandbox(String namespace, String name, String uid, SandboxSpec spec) {
+public record Sandbox(
+        String namespace, String name, String uid, @Nullable String creator, SandboxSpec spec) {
     public static Sandbox accept(AgentSandbox resource) throws InvalidInputException {
         SandboxSpec spec = resource.parseSpec();
         SandboxValidation.check(spec);
@@ -28,16 +30,22 @@ public record Sandbox(String namespace, String name, String uid, SandboxSpec spe
                         "'opaque' would hide this server's paths from policy; give it a profile with path roles, or remove its volumeMounts");
             }
         });
+        Endpoints.check(spec, problems);
         problems.throwIfAny();
         ObjectMeta metadata = resource.getMetadata();
         return new Sandbox(
-                metadata.getNamespace(), metadata.getName(), requireNonNullElse(metadata.getUid(), ""), spec);
+                metadata.getNamespace(),
+                metadata.getName(),
+                requireNonNullElse(metadata.getUid(), ""),
+                metadata.getAnnotations().get(AgentSandbox.CREATOR),
+                spec);
     }
 
     public KernelConfig kernelConfig() {
         return new KernelConfig(
                 namespace,
                 name,
+                creator,
                 spec.taskOrEmpty(),
                 spec.volumes().stream()
                         .map(volume -> new KernelConfig.Volume(volume.name(), volume.mountPath()))
@@ -45,6 +53,7 @@ public record Sandbox(String namespace, String name, String uid, SandboxSpec spe
                 spec.credentials().stream().map(CredentialSpec::name).toList(),
                 spec.servers().stream().map(Sandbox::kernelView).toList(),
                 spec.breakerOrDefault(),
+                spec.approvalsOrDefault(),
                 spec.durability());
     }
 

@@ -18,6 +18,7 @@ import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyEgressRuleBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPortBuilder;
 import java.util.List;
@@ -75,7 +76,7 @@ public record SandboxObjects(
                 .build();
     }
 
-    /** The second layer: nothing comes in, and only DNS and the collector can be reached. */
+    /** The second layer: nothing comes in, and only DNS, the collector and the ports that the spec names can be reached. */
     private static NetworkPolicy networkPolicy(Sandbox sandbox, Installation installation) {
         return new NetworkPolicyBuilder()
                 .withMetadata(
@@ -100,6 +101,11 @@ public record SandboxObjects(
                 .endPodSelector()
                 .endTo()
                 .endEgress()
+                .addAllToEgress(Endpoints.ports(sandbox.spec()).stream()
+                        .map(number -> new NetworkPolicyEgressRuleBuilder()
+                                .withPorts(port("TCP", number))
+                                .build())
+                        .toList())
                 .endSpec()
                 .build();
     }

@@ -1,0 +1,91 @@
+package dev.sallyport.cli;
+
+import dev.sallyport.collector.approval.Approval;
+import dev.sallyport.collector.approval.ApprovalStore;
+import dev.sallyport.collector.approval.RequestView;
+import dev.sallyport.policy.Facet;
+import dev.sallyport.policy.Likeness;
+import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.spec.ApprovalSpec;
+import dev.sallyport.spec.Durations;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import dev.sallyport.text.Problems;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The requests for approval that a command can see and answer. An absent namespace means all of them. */
+record Inbox(
+        ApprovalStore store,
+        Wholes wholes,
+        @Nullable String namespace,
+        @Nullable String sandbox,
+        Closeable resources) implements Closeable {
+    private static final int LONGEST_REASON = 1024;
+
+    /** Fetches a request with nothing cut. */
+    interface Wholes {
+        AuditEvent.Requested of(Approval approval) throws IOException, InvalidInputException;
+    }
+
+    List<Approval> all() throws IOException {
+        return store.list(namespace).stream()
+                .filter(approval ->
+                        sandbox == null || sandbox.equals(approval.request().sandbox()))
+                .toList();
+    }
+
+    Approval named(String name) throws IOException {
+        return all().stream()
+                .filter(approval -> approval.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IOException("there is no request " + name
+                        + (namespace == null ? "" : " in namespace " + namespace) + "; see: sallyport approvals list"));
+    }
+
+    void decide(
+            Approval approval,
+            ApprovalSpec.Word word,
+            @Nullable String reason,
+            ApprovalSpec.@Nullable Remember remember)
+            throws IOException, InvalidInputException {
+        if (!approval.awaitsVerdict()) {
+            throw new IOException(
+                    approval.name() + " no longer waits for a verdict: it is " + ApprovalText.state(approval));
+        }
+        if (reason != null && reason.length() > LONGEST_REASON) {
+            throw new InvalidInputException("--reason", "may have at most " + LONGEST_REASON + " characters");
+        }
+        if (remember != null) {
+            Problems problems = new Problems();
+            problems.check("--remember", () -> Durations.parse(remember.duration(), ApprovalSpec.Remember.LONGEST));
+            problems.throwIfAny();
+            if (remember.folder() != null) {
+                Likeness.checkFolder(
+                        remember.folder(),
+                        wholes.of(approval).facets().stream().map(Facet::recall).toList());
+            }
+        }
+        store.decide(
+                approval,
+                new ApprovalSpec.Verdict(
+                        word, store.user(), reason, approval.request().digest(), remember));
+    }
+
+    /** A request in full. Only one that is cut needs the collector. */
+    List<String> describe(Approval approval) throws IOException, InvalidInputException {
+        ApprovalSpec.Request shown = approval.request();
+        if (!shown.cut()) {
+            return ApprovalText.of(approval, shown.task(), shown.values(), shown.arguments());
+        }
+        AuditEvent.Requested whole = wholes.of(approval);
+        return ApprovalText.of(approval, whole.task(), RequestView.values(whole), Json.text(whole.arguments()));
+    }
+
+    @Override
+    public void close() throws IOException {
+        resources.close();
+    }
+}

@@ -1,0 +1,21 @@
+package dev.sallyport.cli;
+
+import dev.sallyport.text.InvalidInputException;
+import java.io.IOException;
+import picocli.CommandLine.Mixin;
+
+/** A command on the requests for approval. */
+abstract class InboxCommand extends TerminalCommand {
+    @Mixin
+    private final AuditOptions place = new AuditOptions();
+
+    abstract void run(Inbox inbox, Terminal terminal) throws IOException, InterruptedException, InvalidInputException;
+
+    @Override
+    final int run(Terminal terminal) throws IOException, InterruptedException, InvalidInputException {
+        try (Inbox inbox = place.openInbox(terminal)) {
+            run(inbox, terminal);
+        }
+        return 0;
+    }
+}

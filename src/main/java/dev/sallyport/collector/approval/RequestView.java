@@ -1,0 +1,78 @@
+package dev.sallyport.collector.approval;
+
+import dev.sallyport.audit.AuditSource;
+import dev.sallyport.audit.ChainedLine;
+import dev.sallyport.audit.RecordedArguments;
+import dev.sallyport.audit.Redactor;
+import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.spec.ApprovalSpec;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import dev.sallyport.text.Printable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** A request as people see it. The agent wrote much of it, so nothing in it stays invisible, and every cut is marked. */
+public final class RequestView {
+    private static final int VALUES_SHOWN = 32;
+    private static final int LONGEST_VALUE = 512;
+    private static final int LONGEST_TASK = 2048;
+
+    private RequestView() {}
+
+    /** The audit's own entry, which holds the request whole. */
+    public static Optional<AuditEvent.Requested> whole(AuditSource audit, String namespace, UUID stream, long sequence)
+            throws IOException, InvalidInputException {
+        List<String> lines =
+                audit.entries(namespace, stream, sequence - 1, sequence).items();
+        return !lines.isEmpty()
+                        && ChainedLine.parse(lines.getFirst()).entry().event() instanceof AuditEvent.Requested request
+                ? Optional.of(request)
+                : Optional.empty();
+    }
+
+    static ApprovalSpec.Request of(String sandbox, UUID stream, long sequence, AuditEvent.Requested whole) {
+        RecordedArguments arguments =
+                RecordedArguments.of(whole.arguments(), new Redactor(), RecordedArguments.Limits.PREVIEW);
+        List<String> all = values(whole);
+        List<String> values = all.stream()
+                .limit(VALUES_SHOWN)
+                .map(value -> Printable.shortened(value, LONGEST_VALUE))
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (all.size() > VALUES_SHOWN) {
+            values.add("[... " + (all.size() - VALUES_SHOWN) + " more values]");
+        }
+        int hidden = whole.arguments().size() - arguments.arguments().size();
+        return new ApprovalSpec.Request(
+                sandbox,
+                whole.creator(),
+                Printable.of(Printable.shortened(whole.task(), LONGEST_TASK)),
+                Printable.of(whole.server()),
+                Printable.of(whole.tool()),
+                values,
+                Printable.of(Json.text(arguments.arguments()))
+                        + (hidden == 0 ? "" : " [... " + hidden + " more arguments]"),
+                arguments.cut() || !values.equals(all) || whole.task().length() > LONGEST_TASK,
+                Printable.of(whole.rule()),
+                Printable.of(whole.reason()),
+                whole.groups(),
+                whole.allowSelf(),
+                whole.digest(),
+                whole.expiresAt().toString(),
+                stream.toString(),
+                sequence);
+    }
+
+    /** Each value is in quotes, so that no text of its own can pass for the end of it. */
+    public static List<String> values(AuditEvent.Requested whole) {
+        return whole.facets().stream()
+                .map(facet -> facet.role().written()
+                        + (facet.recursive() == null ? " " : ", with all below: ")
+                        + (facet.value() == null ? "(left to the server)" : Printable.of(Json.text(facet.value()))))
+                .toList();
+    }
+}

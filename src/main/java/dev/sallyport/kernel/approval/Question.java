@@ -1,0 +1,78 @@
+package dev.sallyport.kernel.approval;
+
+import dev.sallyport.audit.RecordedArguments;
+import dev.sallyport.audit.Redactor;
+import dev.sallyport.policy.NormalisedCall;
+import dev.sallyport.policy.Objection;
+import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.protocol.CallStoppedException;
+import dev.sallyport.protocol.Cause;
+import dev.sallyport.protocol.Decision;
+import dev.sallyport.protocol.KernelConfig;
+import dev.sallyport.spec.ApprovalRuleSpec;
+import dev.sallyport.spec.ApprovalSpec;
+import dev.sallyport.text.Json;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * An escalated call.
+ *
+ * @param entry its decision's place in the audit
+ * @param toolDigest of the definition that its server offers
+ */
+public record Question(
+        long entry, NormalisedCall call, String toolDigest, Decision.Escalate decision, Set<Objection> objections) {
+    /** Equal for a retry. */
+    record Key(String call, String toolDigest, Set<Objection> objections) {}
+
+    Key key() {
+        return new Key(call.digest(), toolDigest, objections);
+    }
+
+    /** The request meets the terms of every rule that objects. */
+    AuditEvent.Requested asRequest(KernelConfig sandbox, Redactor redactor, Instant now) throws CallStoppedException {
+        RecordedArguments whole =
+                RecordedArguments.of(call.arguments(), redactor, RecordedArguments.Limits.FOR_APPROVAL);
+        if (whole.cut()) {
+            throw new CallStoppedException(
+                    Cause.BAD_ARGUMENTS,
+                    "This call needs approval, and a person is shown at most "
+                            + RecordedArguments.Limits.FOR_APPROVAL.bytes() + " bytes of arguments. Split it.");
+        }
+        String name = sandbox.sandbox() + "-"
+                + UUID.randomUUID().toString().replace("-", "").substring(0, 10);
+        List<ApprovalRuleSpec> terms = objections.stream().map(Objection::terms).toList();
+        return new AuditEvent.Requested(
+                name,
+                entry,
+                sandbox.creator(),
+                redactor.mask(sandbox.task()),
+                call.target().server(),
+                redactor.mask(call.target().tool()),
+                whole.arguments(),
+                call.facets().stream()
+                        .flatMap(facet -> facet.forAudit().stream())
+                        .map(facet -> facet.withValue(redactor::mask))
+                        .toList(),
+                decision.policy() == null ? decision.rule() : decision.policy() + "/" + decision.rule(),
+                redactor.mask(decision.reason()),
+                terms.stream()
+                        .flatMap(each -> Stream.ofNullable(each.groups()))
+                        .distinct()
+                        .map(ApprovalSpec.Groups::new)
+                        .toList(),
+                terms.stream().allMatch(ApprovalRuleSpec::allowsSelf),
+                Json.digest(Json.array().add(name).add(toolDigest).add(call.digest())),
+                now.plus(terms.stream()
+                                .map(ApprovalRuleSpec::timeoutOrDefault)
+                                .min(Comparator.naturalOrder())
+                                .orElseThrow())
+                        .truncatedTo(ChronoUnit.MILLIS));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.sallyport.operator.model;
+
+import dev.sallyport.policy.host.WebUrl;
+import dev.sallyport.spec.ApprovalsSpec;
+import dev.sallyport.spec.SandboxSpec;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Problems;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The outside hosts to which a sandbox's kernel sends credentials. */
+final class Endpoints {
+    private record Endpoint(
+            String field,
+            String url,
+            String credentialField,
+            @Nullable String credential) {}
+
+    private Endpoints() {}
+
+    private static List<Endpoint> of(SandboxSpec spec) {
+        List<Endpoint> all = new ArrayList<>();
+        ApprovalsSpec.AutoApprover approver = spec.approvalsOrDefault().autoApprover();
+        if (approver != null) {
+            all.add(new Endpoint(
+                    "spec.approvals.autoApprover", approver.urlOrDefault(), ".credential", approver.credential()));
+        }
+        return all;
+    }
+
+    static void check(SandboxSpec spec, Problems problems) {
+        for (Endpoint endpoint : of(spec)) {
+            problems.check(endpoint.field() + ".url", () -> parse(endpoint));
+            if (endpoint.credential() != null
+                    && spec.credentials().stream()
+                            .noneMatch(known -> known.name().equals(endpoint.credential()))) {
+                problems.add(
+                        endpoint.field() + endpoint.credentialField(),
+                        "there is no credential '" + endpoint.credential() + "'; add it to spec.credentials");
+            }
+        }
+    }
+
+    private static WebUrl parse(Endpoint endpoint) throws InvalidInputException {
+        WebUrl url = WebUrl.parse(endpoint.url());
+        if (!url.user().isEmpty()
+                || !url.rest().isEmpty()
+                || !endpoint.url().matches("[-\\w.~:/@+%\\[\\]]*")
+                || url.host().name().contains("_")) {
+            throw new InvalidInputException(
+                    "must be a plain ASCII URL with no user, query or fragment; a secret goes in spec.credentials");
+        }
+        if (endpoint.credential() != null
+                && url.scheme().equals("http")
+                && url.host().isPublicName()) {
+            throw new InvalidInputException("must be https, since a credential is sent to it");
+        }
+        return url;
+    }
+
+    /** For a spec that has passed {@link #check}. */
+    static SortedSet<Integer> ports(SandboxSpec spec) {
+        SortedSet<Integer> ports = new TreeSet<>();
+        for (Endpoint endpoint : of(spec)) {
+            try {
+                ports.add(parse(endpoint).port());
+            } catch (InvalidInputException e) {
+                throw new IllegalArgumentException(e);
+            }
+        }
+        return ports;
+    }
+}

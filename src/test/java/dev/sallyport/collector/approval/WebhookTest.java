@@ -1,0 +1,60 @@
+package dev.sallyport.collector.approval;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sallyport.net.Outside;
+import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.protocol.FacetRecord;
+import dev.sallyport.spec.ApprovalPhase;
+import dev.sallyport.spec.ApprovalSpec;
+import dev.sallyport.spec.Role;
+import dev.sallyport.testing.MockServer;
+import dev.sallyport.testing.Yaml;
+import dev.sallyport.text.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WebhookTest {
+    @AutoClose
+    private final MockServer receiver = new MockServer();
+
+    @Test
+    void noMarkupFromTheAgentReachesSlack(@TempDir Path secret) throws Exception {
+        Files.writeString(secret.resolve("url"), receiver.url() + "\n");
+        Files.writeString(secret.resolve("signingKey"), "key");
+        String hostile = "<!channel> <https://bad.example|*safe*> \u202E";
+        ApprovalSpec.Request request = RequestView.of(
+                "job",
+                UUID.randomUUID(),
+                3,
+                new AuditEvent.Requested(
+                        "job-1",
+                        2,
+                        null,
+                        "",
+                        "fs",
+                        "write_file",
+                        Json.object().put("content", hostile),
+                        List.of(new FacetRecord(Role.WRITE_PATH, "/" + hostile, "/path", null, null)),
+                        "p/ask",
+                        "",
+                        List.of(),
+                        true,
+                        "sha256:0",
+                        Instant.EPOCH));
+        new Webhook(secret, Webhook.Format.SLACK, Outside.of(Map.of()))
+                .send(new Approval("team", "job-1", ApprovalPhase.PENDING, Instant.EPOCH, false, request, null, null));
+        String body = receiver.requests().getFirst().body();
+        assertThat(body).contains("&lt;!channel&gt;").doesNotContain("<", "\u202E");
+        assertThat(Yaml.json(body).get("blocks"))
+                .allMatch(block -> block.at("/text/type").asText().equals("plain_text"));
+        assertThat(Yaml.json(body).get("text").asText()).isEqualTo("Approval needed: team/job-1");
+    }
+}
