@@ -5,7 +5,7 @@ RUN jlink --output /runtime --strip-debug --no-man-pages --no-header-files --add
 
 FROM debian:bookworm-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends busybox-static nftables \
+    && apt-get install -y --no-install-recommends busybox-static git nftables \
     && rm -rf /var/lib/apt/lists/*
 # The JVM takes the encoding of file names from the locale.
 ENV LC_ALL=C.UTF-8

@@ -42,3 +42,12 @@ approvals:
     secretName: ""
     # Generic or Slack.
     format: Generic
+
+# How kernels and the collector reach hosts outside the cluster. A change applies to new sandboxes.
+network:
+  # http://HOST:PORT. Default: none.
+  proxy: ""
+  # Hosts, with the names below them, that are reached directly. Names under svc and cluster.local always are.
+  noProxy: []
+  # Certificates in PEM form that are trusted beside the public authorities: --set-file network.caBundle=FILE
+  caBundle: ""

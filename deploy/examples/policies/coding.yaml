@@ -9,7 +9,14 @@ spec:
     - name: git-internals
       decision: Deny
       reason: Hooks and settings in .git would make git run programs. Use the git tools.
-      match: {profiles: [filesystem], roles: [write-path, delete-path], within: [/workspace/app/.git]}
+      match:
+        profiles: [filesystem]
+        roles: [write-path, delete-path]
+        when: "[args.?path, args.?source, args.?destination].exists(p, p.orValue('').matches('(?i)/[.]git(/|$)'))"
+    - name: one-repository
+      decision: Deny
+      reason: Use the git tools on /workspace/app. A folder elsewhere could pass for a repository with settings of its own.
+      match: {profiles: [git], arguments: [path], when: "args.path != '/workspace/app'"}
     - {name: local-refs, decision: Allow, match: {roles: [git-ref]}}
     - {name: own-repositories, decision: Allow, match: {roles: [git-remote], domains: [git.example.com/acme/*]}}
     - name: own-branches
@@ -25,6 +32,8 @@ spec:
   tests:
     - {call: {server: fs, tool: write_file, arguments: {path: /workspace/app/a, content: a}}, expect: Allow}
     - {call: {server: fs, tool: write_file, arguments: {path: /workspace/app/.git/config, content: a}}, expect: Deny}
+    - {call: {server: fs, tool: write_file, arguments: {path: /workspace/app/sub/.git/config, content: a}}, expect: Deny}
+    - {call: {server: git, tool: git_status, arguments: {path: /workspace/other}}, expect: Deny}
     - name: a push to its own branch
       call:
         server: git

@@ -81,6 +81,9 @@ spec:
                       maxLength: 65536
                     maxItems: 256
                     type: array
+                  builtInTools:
+                    description: "With a preset: false switches off the agent's own shell and file tools, which no rule judges, as far as it allows. Default: true."
+                    type: boolean
                   command:
                     description: Replaces the image's entry point. 'sallyport run' needs it.
                     items:
@@ -108,6 +111,13 @@ spec:
                   image:
                     description: The agent's image.
                     pattern: "^[^\\s]{1,512}$"
+                    type: string
+                  preset:
+                    description: "ClaudeCode, Codex or GeminiCli: writes that agent's settings and, unless there is a command, runs it on the task."
+                    enum:
+                    - ClaudeCode
+                    - Codex
+                    - GeminiCli
                     type: string
                   resources:
                     description: "CPU, memory and disk."
@@ -202,7 +212,7 @@ spec:
                     - provider
                     type: object
                   holdSeconds:
-                    description: "How long a call is held open before the agent is told to retry it. Default: 240 if the agent asks for progress, else 50."
+                    description: "How long a call is held open before the agent is told to retry it. Default: 3600 with a preset, 240 if the agent asks for progress, else 50."
                     maximum: 86400.0
                     minimum: 1.0
                     type: integer
@@ -270,8 +280,75 @@ spec:
                   type: object
                 maxItems: 16
                 type: array
+              egress:
+                description: "The hosts to which the kernel opens tunnels for the agent. Default: none."
+                items:
+                  properties:
+                    host:
+                      description: "A host, *.host for the names below it, or * for any public name. Only an exact host may have a private address."
+                      maxLength: 255
+                      minLength: 1
+                      type: string
+                    localPort:
+                      description: "Also leads this loopback port to it, for a program that knows no proxy."
+                      maximum: 65535.0
+                      minimum: 1024.0
+                      type: integer
+                    port:
+                      description: "Default: 443."
+                      maximum: 65535.0
+                      minimum: 1.0
+                      type: integer
+                  required:
+                  - host
+                  type: object
+                maxItems: 64
+                type: array
+              models:
+                description: "The model providers that the agent can call, with no key of its own."
+                items:
+                  properties:
+                    allowedModels:
+                      description: "Model names, in which * is any text. Default: all."
+                      items:
+                        type: string
+                        maxLength: 65536
+                      maxItems: 64
+                      type: array
+                    allowedProviderTools:
+                      description: "Tools and connectors that the provider would run, outside the fence, such as web_search*. A refusal gives the name to list. Default: none."
+                      items:
+                        type: string
+                        maxLength: 65536
+                      maxItems: 64
+                      type: array
+                    credential:
+                      description: "One of spec.credentials: the API key."
+                      pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                      type: string
+                    provider:
+                      description: "Anthropic, OpenAI or Google; each at most once."
+                      enum:
+                      - Anthropic
+                      - Google
+                      - OpenAI
+                      type: string
+                    tokenBudget:
+                      description: "Once this many input and output tokens are used, further requests are refused. Default: no limit."
+                      minimum: 1.0
+                      type: integer
+                    url:
+                      description: "The base URL, as the provider's SDK takes it. Default: the provider's own."
+                      maxLength: 2048
+                      type: string
+                  required:
+                  - credential
+                  - provider
+                  type: object
+                maxItems: 3
+                type: array
               policyRefs:
-                description: "The ToolPolicies of this namespace whose rules are pooled. With none, every call is denied."
+                description: "The ToolPolicies of this namespace whose rules are pooled. With none, every tool call and push is denied."
                 items:
                   properties:
                     name:
@@ -280,6 +357,74 @@ spec:
                       type: string
                   required:
                   - name
+                  type: object
+                maxItems: 16
+                type: array
+              routes:
+                description: Loopback reverse proxies for the agent that add a credential.
+                items:
+                  properties:
+                    auth:
+                      description: "The credential that the kernel adds. Default: none."
+                      properties:
+                        credential:
+                          description: One of spec.credentials.
+                          pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                          type: string
+                        header:
+                          description: "The header. Default: Authorization."
+                          pattern: "^[-A-Za-z0-9]{1,64}$"
+                          type: string
+                        scheme:
+                          description: "Put before the value; may be empty. Default in Authorization: Bearer, or Basic for a Git route. In another header: none."
+                          pattern: "^[-A-Za-z0-9]{0,32}$"
+                          type: string
+                        username:
+                          description: "For Basic, unless the credential is USER:PASSWORD. Default: x-access-token."
+                          pattern: "^[-_.@A-Za-z0-9]{1,128}$"
+                          type: string
+                      required:
+                      - credential
+                      type: object
+                    methods:
+                      description: "For HTTP. Default: GET and HEAD."
+                      items:
+                        enum:
+                        - DELETE
+                        - GET
+                        - HEAD
+                        - OPTIONS
+                        - PATCH
+                        - POST
+                        - PUT
+                        type: string
+                      maxItems: 7
+                      type: array
+                    name:
+                      description: The server's name in rules and the audit. The agent finds the route in SALLYPORT_ROUTE_NAME.
+                      pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                      type: string
+                    paths:
+                      description: "For HTTP: the only paths, with what lies below them, that may be asked for, each starting at url. Default: all."
+                      items:
+                        type: string
+                        maxLength: 65536
+                      maxItems: 64
+                      type: array
+                    type:
+                      description: "Git for one repository, whose pushes are judged ref by ref; or HTTP."
+                      enum:
+                      - Git
+                      - HTTP
+                      type: string
+                    url:
+                      description: "The repository, or the URL below which requests may go."
+                      maxLength: 2048
+                      type: string
+                  required:
+                  - name
+                  - type
+                  - url
                   type: object
                 maxItems: 16
                 type: array
@@ -328,6 +473,30 @@ spec:
                             - name
                             type: object
                           maxItems: 16
+                          type: array
+                        egress:
+                          description: "The hosts to which the kernel opens tunnels for this server. Default: none."
+                          items:
+                            properties:
+                              host:
+                                description: "A host, *.host for the names below it, or * for any public name. Only an exact host may have a private address."
+                                maxLength: 255
+                                minLength: 1
+                                type: string
+                              localPort:
+                                description: "Also leads this loopback port to it, for a program that knows no proxy."
+                                maximum: 65535.0
+                                minimum: 1024.0
+                                type: integer
+                              port:
+                                description: "Default: 443."
+                                maximum: 65535.0
+                                minimum: 1.0
+                                type: integer
+                            required:
+                            - host
+                            type: object
+                          maxItems: 64
                           type: array
                         env:
                           description: "Environment variables: plain values only."
@@ -424,6 +593,15 @@ spec:
                       - command
                       - image
                       type: object
+                    expose:
+                      description: "What it offers beside tools: Resources, Prompts. Each read is judged like a call. Default: neither."
+                      items:
+                        enum:
+                        - Prompts
+                        - Resources
+                        type: string
+                      maxItems: 2
+                      type: array
                     name:
                       description: "The name that rules and the audit use: up to 32 lower-case letters, digits and '-'."
                       pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
@@ -438,6 +616,38 @@ spec:
                       required:
                       - name
                       type: object
+                    remote:
+                      description: "In place of a container: a server that the kernel reaches over HTTP."
+                      properties:
+                        auth:
+                          description: "The credential that the kernel adds. Default: none."
+                          properties:
+                            credential:
+                              description: One of spec.credentials.
+                              pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                              type: string
+                            header:
+                              description: "The header. Default: Authorization."
+                              pattern: "^[-A-Za-z0-9]{1,64}$"
+                              type: string
+                            scheme:
+                              description: "Put before the value; may be empty. Default in Authorization: Bearer, or Basic for a Git route. In another header: none."
+                              pattern: "^[-A-Za-z0-9]{0,32}$"
+                              type: string
+                            username:
+                              description: "For Basic, unless the credential is USER:PASSWORD. Default: x-access-token."
+                              pattern: "^[-_.@A-Za-z0-9]{1,128}$"
+                              type: string
+                          required:
+                          - credential
+                          type: object
+                        url:
+                          description: Its endpoint.
+                          maxLength: 2048
+                          type: string
+                      required:
+                      - url
+                      type: object
                     timeoutSeconds:
                       description: "How long the kernel waits for a call's result. Default: 600."
                       maximum: 86400.0
@@ -448,7 +658,6 @@ spec:
                       pattern: "^[-_A-Za-z0-9]{0,34}$"
                       type: string
                   required:
-                  - container
                   - name
                   - profileRef
                   type: object
@@ -482,6 +691,20 @@ spec:
                           type: string
                       required:
                       - name
+                      type: object
+                    git:
+                      description: "A repository that is cloned into it before the agent starts, unless it has a .git already."
+                      properties:
+                        ref:
+                          description: "A branch, tag or commit. Default: the repository's own HEAD."
+                          pattern: "^[A-Za-z0-9_][-A-Za-z0-9_./+@]{0,254}$"
+                          type: string
+                        route:
+                          description: "One of spec.routes, of type Git."
+                          pattern: "^[a-z0-9]([-a-z0-9]{0,30}[a-z0-9])?$"
+                          type: string
+                      required:
+                      - route
                       type: object
                     mountPath:
                       description: An absolute path outside the system's folders and outside every other volume.
@@ -519,6 +742,12 @@ spec:
               message: circuitBreaker cannot change; delete the sandbox and apply it again
             - rule: "has(self.credentials) ? has(oldSelf.credentials) && self.credentials == oldSelf.credentials : !has(oldSelf.credentials)"
               message: credentials cannot change; delete the sandbox and apply it again
+            - rule: "has(self.egress) ? has(oldSelf.egress) && self.egress == oldSelf.egress : !has(oldSelf.egress)"
+              message: egress cannot change; delete the sandbox and apply it again
+            - rule: "has(self.models) ? has(oldSelf.models) && self.models == oldSelf.models : !has(oldSelf.models)"
+              message: models cannot change; delete the sandbox and apply it again
+            - rule: "has(self.routes) ? has(oldSelf.routes) && self.routes == oldSelf.routes : !has(oldSelf.routes)"
+              message: routes cannot change; delete the sandbox and apply it again
             - rule: "has(self.servers) ? has(oldSelf.servers) && self.servers == oldSelf.servers : !has(oldSelf.servers)"
               message: servers cannot change; delete the sandbox and apply it again
             - rule: "has(self.task) ? has(oldSelf.task) && self.task == oldSelf.task : !has(oldSelf.task)"

@@ -60,6 +60,13 @@ spec:
                             pattern: "^(/[^/]{1,64}){1,8}$"
                             type: string
                             nullable: true
+                          reach:
+                            description: "Repository: the tool acts on the whole git repository around this path. Anything: it may act on any value of this role, whatever is given. Default: just what is given."
+                            enum:
+                            - Anything
+                            - Repository
+                            type: string
+                            nullable: true
                           recursive:
                             description: "The tool also reaches everything below this path. Default: false."
                             type: boolean

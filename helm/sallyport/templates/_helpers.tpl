@@ -36,3 +36,12 @@ livenessProbe:
   timeoutSeconds: 5
   failureThreshold: 6
 {{- end }}
+
+{{- define "sallyport.sharedEnv" -}}
+- {name: SALLYPORT_LOG_LEVEL, value: {{ .Values.logLevel }}}
+{{- range $name, $value := dict "PROXY" .Values.network.proxy "NO_PROXY" (join "," .Values.network.noProxy) "CA_BUNDLE" .Values.network.caBundle }}
+{{- with $value }}
+- {name: SALLYPORT_{{ $name }}, value: {{ toJson . }}}
+{{- end }}
+{{- end }}
+{{- end }}

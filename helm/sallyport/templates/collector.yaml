@@ -40,7 +40,7 @@ spec:
           env:
             - {name: SALLYPORT_DATABASE, value: /sallyport/data/audit.db}
             - {name: SALLYPORT_TLS_FOLDER, value: /sallyport/tls}
-            - {name: SALLYPORT_LOG_LEVEL, value: {{ .Values.logLevel }}}
+            {{- include "sallyport.sharedEnv" . | nindent 12 }}
             {{- if .Values.approvals.webhook.secretName }}
             - {name: SALLYPORT_WEBHOOK_FORMAT, value: {{ upper .Values.approvals.webhook.format }}}
             {{- end }}

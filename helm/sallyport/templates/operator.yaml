@@ -33,7 +33,7 @@ spec:
             - {name: SALLYPORT_SEAL_TIMEOUT_SECONDS, value: {{ .Values.operator.sealTimeoutSeconds | quote }}}
             - {name: SALLYPORT_COLLECTOR_CA_FILE, value: /sallyport/collector/ca.crt}
             - {name: SALLYPORT_TOKEN_FILE, value: /sallyport/collector/token}
-            - {name: SALLYPORT_LOG_LEVEL, value: {{ .Values.logLevel }}}
+            {{- include "sallyport.sharedEnv" . | nindent 12 }}
           ports:
             - {name: http, containerPort: 8080}
           {{- include "sallyport.probes" "HTTP" | nindent 10 }}

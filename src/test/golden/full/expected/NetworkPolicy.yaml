@@ -30,6 +30,9 @@ spec:
       podSelector:
         matchLabels:
           app.kubernetes.io/name: sallyport-collector
+  - ports:
+    - port: 3128
+      protocol: TCP
   podSelector:
     matchLabels:
       sallyport.dev/sandbox: full

@@ -72,7 +72,7 @@ spec:
         add rule inet sallyport output meta skgid 3000 accept
         add rule inet sallyport output reject with tcp reset
         add rule inet sallyport accepting ct mark . meta skgid { 1000 . 1000, 3000 . 3000, 2001 . 2001, 2002 . 2002, 2003 . 2003 } accept
-        add rule inet sallyport accepting meta skgid 3000 ct mark 1000 tcp sport 7470 accept
+        add rule inet sallyport accepting meta skgid 3000 ct mark . tcp sport { 1000 . 7470 } accept
         add rule inet sallyport accepting meta skgid 3000 ct mark 0 tcp sport 7471 accept
         add rule inet sallyport accepting reject with tcp reset
     image: example.com/sallyport:1
@@ -114,6 +114,8 @@ spec:
     env:
     - name: SALLYPORT_COLLECTOR_URL
       value: https://sallyport-collector.sallyport.svc:8443
+    - name: SALLYPORT_PROXY
+      value: http://proxy.example:3128
     image: example.com/sallyport:1
     imagePullPolicy: IfNotPresent
     name: kernel

@@ -14,6 +14,6 @@ metadata:
     name: minimal
     uid: 00000000-0000-0000-0000-000000000000
 data:
-  kernel.json: "{\"namespace\":\"team\",\"sandbox\":\"minimal\",\"task\":\"\",\"volumes\":[],\"credentials\":[],\"servers\":[],\"breaker\":{},\"approvals\":{},\"durability\":\"Collector\"}"
+  kernel.json: "{\"namespace\":\"team\",\"sandbox\":\"minimal\",\"task\":\"\",\"provenance\":{\"labels\":{},\"images\":{\"agent\":\"example.com/agent:1\"}},\"volumes\":[],\"credentials\":[],\"servers\":[],\"doors\":{\"routes\":[],\"models\":[],\"exits\":[]},\"breaker\":{},\"approvals\":{},\"durability\":\"Collector\"}"
   policy.json: "{\"type\":\"in-force\",\"policies\":[],\"profiles\":[],\"clusterPolicies\":[],\"acceptedTools\":[]}"
   collector-ca.crt: THE COLLECTOR'S AUTHORITY

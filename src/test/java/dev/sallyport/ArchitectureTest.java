@@ -27,7 +27,7 @@ class ArchitectureTest {
             audit     | text spec protocol
             mcp       | text
             kernel    | text spec protocol policy audit mcp net
-            operator  | text spec resource protocol policy audit
+            operator  | text spec resource protocol policy audit net
             collector | text spec resource protocol audit net
             """)
     void packagesUseOnlyThoseBelowThem(String name, String allowed) {

@@ -7,12 +7,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sallyport.text.Json;
 import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,7 +27,31 @@ public final class Redactor {
     /** A shorter part or encoding of a credential would match ordinary text by chance. */
     private static final int SHORTEST_DERIVED_FORM = 8;
 
-    private final Set<String> forms = ConcurrentHashMap.newKeySet();
+    private final Set<String> forms;
+    private final boolean knownShapesToo;
+
+    public Redactor() {
+        this(ConcurrentHashMap.newKeySet(), false);
+    }
+
+    private Redactor(Set<String> forms, boolean knownShapesToo) {
+        this.forms = forms;
+        this.knownShapesToo = knownShapesToo;
+    }
+
+    /** One that also masks well-known tokens and card numbers, which an agent may need and the audit must not keep. */
+    public Redactor forAudit() {
+        return new Redactor(forms, true);
+    }
+
+    /** In binary data a short credential would turn up by chance, and masking it would damage the data. */
+    public StreamMask forStream(boolean text) {
+        return new StreamMask(forms.stream()
+                .filter(form -> text || form.length() >= SHORTEST_DERIVED_FORM)
+                .map(form -> new String(form.getBytes(UTF_8), StandardCharsets.ISO_8859_1))
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList());
+    }
 
     /** Call this before the credential is given to anyone. */
     public void learn(byte[] credential) {
@@ -33,8 +61,15 @@ public final class Redactor {
         }
         String quoted = Json.text(value);
         String urlEncoded = URLEncoder.encode(value, UTF_8);
-        forms.addAll(
-                List.of(value, quoted.substring(1, quoted.length() - 1), urlEncoded, urlEncoded.replace("+", "%20")));
+        forms.addAll(List.of(
+                value,
+                quoted.substring(1, quoted.length() - 1),
+                urlEncoded,
+                urlEncoded.replace("+", "%20"),
+                Pattern.compile("%..")
+                        .matcher(urlEncoded)
+                        .replaceAll(escape -> escape.group().toLowerCase(Locale.ROOT)),
+                quoted.substring(1, quoted.length() - 1).replace("/", "\\/")));
         // Logs are masked a line at a time, so each line of a key file is a secret of its own.
         Stream.of(value.lines().map(String::strip), base64Forms(credential), base64Forms(value.getBytes(UTF_8)))
                 .flatMap(derived -> derived)
@@ -51,6 +86,10 @@ public final class Redactor {
     }
 
     public String mask(String text) {
+        return knownShapesToo ? SensitiveShapes.mask(maskCredentials(text)) : maskCredentials(text);
+    }
+
+    private String maskCredentials(String text) {
         BitSet secret = new BitSet();
         for (String form : forms) {
             for (int at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + form.length())) {
@@ -70,7 +109,7 @@ public final class Redactor {
     }
 
     public ObjectNode mask(ObjectNode tree) {
-        return forms.isEmpty() ? tree : (ObjectNode) Json.map(tree, this::mask, this::maskValue);
+        return forms.isEmpty() && !knownShapesToo ? tree : (ObjectNode) Json.map(tree, this::mask, this::maskValue);
     }
 
     private JsonNode maskValue(JsonNode value) {

@@ -21,7 +21,7 @@ final class PolicyEvalCommand extends TerminalCommand {
 
     @Override
     int run(Terminal terminal) throws IOException, InvalidInputException {
-        BoundPolicy policy = trial.load();
+        BoundPolicy policy = trial.load(/* guessProfiles= */ false);
         boolean clean = CallLines.read(
                 call -> {
                     Decision decision = policy.tryOut(call).decision();

@@ -34,7 +34,7 @@ final class PolicyExplainCommand extends TerminalCommand {
 
     @Override
     int run(Terminal terminal) throws IOException, InvalidInputException {
-        BoundPolicy policy = trial.load();
+        BoundPolicy policy = trial.load(/* guessProfiles= */ true);
         CallLines.Visitor explain =
                 call -> Explanation.of(call, policy.tryOut(call)).forEach(terminal::line);
         if (server == null && tool == null) {

@@ -91,7 +91,13 @@ final class RunCommand extends TerminalCommand {
             terminal.note(
                     "There is no fence here: calls through the kernel are judged, but the agent and the servers can reach all that you can.");
             terminal.note("The audit is kept in " + folder.path());
+            sandbox.prepare();
             if (noAgent) {
+                sandbox.environment().forEach((name, value) -> {
+                    if (!name.matches("SALLYPORT_(TASK|MCP_URL)")) {
+                        terminal.note("For your agent: " + name + "=" + value);
+                    }
+                });
                 terminal.json(new Endpoint(sandbox.url().toString()));
                 terminal.requireWritten();
                 Thread.sleep(Long.MAX_VALUE);

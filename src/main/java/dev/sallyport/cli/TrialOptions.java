@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,14 +40,19 @@ final class TrialOptions {
             description = "What ~ means, with no sandbox. Otherwise such a path is denied.")
     private @Nullable Path home;
 
-    BoundPolicy load() throws IOException, InvalidInputException {
+    /** With {@code guessProfiles}, a server of no known name is treated as in a policy's tests. */
+    BoundPolicy load(boolean guessProfiles) throws IOException, InvalidInputException {
         FilePolicies policies = new FilePolicies(files.read());
         Located<AgentSandbox> located = policies.sandboxIfAny().orElse(null);
         if (located == null) {
             PolicyBundle.InForce bundle = policies.bundleOfAll();
             PathResolver resolver = PathResolver.ofThisMachine(
                     real(requireNonNullElse(workspace, Path.of(""))), home == null ? null : real(home));
-            return new BoundPolicy(bundle, Servers.byName(bundle.profiles(), resolver));
+            return new BoundPolicy(
+                    bundle,
+                    guessProfiles
+                            ? Servers.byNameOrTool(bundle.profiles(), Optional.empty(), resolver)
+                            : Servers.byName(bundle.profiles(), resolver));
         }
         Sandbox sandbox = Sandbox.accept(located.resource());
         Map<String, Path> folders = new HashMap<>();

@@ -15,6 +15,8 @@ import dev.sallyport.protocol.Cause;
 import dev.sallyport.protocol.Decision;
 import dev.sallyport.protocol.Ending;
 import dev.sallyport.protocol.FacetRecord;
+import dev.sallyport.protocol.Measures;
+import dev.sallyport.protocol.Trace;
 import dev.sallyport.protocol.Trial;
 import dev.sallyport.spec.Durability;
 import dev.sallyport.text.Printable;
@@ -29,23 +31,15 @@ final class CallAudit {
     private static final int LONGEST_REASON = 2048;
 
     /** Where calls are recorded, and what is true of all of them. */
-    record Ledger(AuditLog log, Redactor redactor, Durability durability, boolean fenced) {}
-
-    /** Proof that a call was allowed, and that its decision is stored. A server is sent nothing else. */
-    static final class Grant {
-        private final NormalisedCall call;
-
-        private Grant(NormalisedCall call) {
-            this.call = call;
-        }
-
-        NormalisedCall call() {
-            return call;
+    record Ledger(AuditLog log, Redactor redactor, Durability durability, boolean fenced) {
+        Redactor auditRedactor() {
+            return redactor.forAudit();
         }
     }
 
     private final Ledger ledger;
     private final String policyDigest;
+    private final Trace trace;
     private final long began = System.nanoTime();
     private @Nullable String server;
     private @Nullable String profile;
@@ -58,17 +52,19 @@ final class CallAudit {
     private boolean attempted;
     private boolean granted;
 
-    CallAudit(Ledger ledger, String policyDigest, @Nullable String calledName, ObjectNode arguments) {
+    CallAudit(Ledger ledger, String policyDigest, Passage.Attempt attempt) {
         this.ledger = ledger;
         this.policyDigest = policyDigest;
-        this.tool = calledName;
-        this.arguments = arguments;
+        this.trace = attempt.trace();
+        this.server = attempt.server();
+        this.tool = attempt.tool();
+        this.arguments = attempt.arguments();
     }
 
-    Tool found(Tool found) {
-        server = found.server().config().name();
-        tool = found.definition().name();
-        return found;
+    void found(Passage.Attempt attempt) {
+        server = attempt.server();
+        tool = attempt.tool();
+        arguments = attempt.arguments();
     }
 
     Judgement judged(NormalisedCall call, Judgement judgement) {
@@ -139,11 +135,18 @@ final class CallAudit {
     }
 
     /** Writes how the call ended. One that stopped before policy saw it is a denial, by a rule named for its cause. */
-    void end(Ending ending, String explanation) throws IOException {
+    void end(Conclusion conclusion) throws IOException {
+        Ending ending = conclusion.ending();
+        String explanation = conclusion instanceof Conclusion.Stopped stopped ? stopped.explanation() : "";
+        Measures result = switch (conclusion) {
+            case Conclusion.Replied replied -> replied.measures();
+            case Conclusion.Streamed streamed -> streamed.measures();
+            case Conclusion.Stopped _ -> null;
+        };
         if (entry > 0) {
             ledger.log()
                     .recordResult(new AuditEvent.Finished(
-                            entry, ending, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began)));
+                            entry, ending, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began), result));
         } else if (!attempted) {
             recordDecision(
                     decision != null
@@ -155,9 +158,9 @@ final class CallAudit {
     }
 
     private long recordDecision(Decision decided, @Nullable Ending ending) throws IOException {
-        RecordedArguments recorded = RecordedArguments.of(arguments, ledger.redactor());
+        RecordedArguments recorded = RecordedArguments.of(arguments, ledger.auditRedactor());
         List<FacetRecord> masked = facets.stream()
-                .map(facet -> facet.withValue(ledger.redactor()::mask))
+                .map(facet -> facet.withValue(ledger.auditRedactor()::mask))
                 .toList();
         attempted = true;
         return ledger.log()
@@ -168,14 +171,15 @@ final class CallAudit {
                         recorded.arguments(),
                         recorded.cut(),
                         masked,
-                        decided.withReason(ledger.redactor()::mask),
+                        decided.withReason(ledger.auditRedactor()::mask),
                         trial,
                         policyDigest,
                         ledger.fenced(),
+                        trace,
                         ending));
     }
 
     private String clean(String text, int limit) {
-        return Printable.shortened(ledger.redactor().mask(text), limit);
+        return Printable.shortened(ledger.auditRedactor().mask(text), limit);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sallyport.kernel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sallyport.audit.ApprovalChannel;
 import dev.sallyport.audit.AuditLog;
 import dev.sallyport.audit.AuditReceiver;
@@ -7,6 +9,8 @@ import dev.sallyport.audit.Redactor;
 import dev.sallyport.kernel.approval.AutoApprover;
 import dev.sallyport.kernel.approval.Escalations;
 import dev.sallyport.kernel.approval.ModelApi;
+import dev.sallyport.kernel.door.OpenDoors;
+import dev.sallyport.mcp.Listing;
 import dev.sallyport.mcp.McpEndpoint;
 import dev.sallyport.net.Outside;
 import dev.sallyport.policy.BoundPolicy;
@@ -24,6 +28,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +41,7 @@ public final class Kernel {
      * What a kernel is given.
      *
      * @param folders each volume's real folder, by the volume's name
+     * @param memory a folder for what a restart of the kernel must not forget
      * @param fenced what the fence's canary found; it becomes each call's {@code sandboxed}
      */
     public record Wiring(
@@ -43,7 +49,7 @@ public final class Kernel {
             Map<String, Path> folders,
             Function<KernelConfig.Server, ServerConnector> connectors,
             Path spool,
-            Path pinsFile,
+            Path memory,
             AuditReceiver receiver,
             AuditLog.Limits auditLimits,
             ApprovalChannel approvals,
@@ -61,9 +67,11 @@ public final class Kernel {
     private final AuditLog audit;
     private final Coordinator coordinator;
     private final Escalations escalations;
+    private final Catalog catalog;
     private final Vertx vertx;
     private final ToolWatch toolWatch;
     private volatile @Nullable McpEndpoint endpoint;
+    private volatile @Nullable OpenDoors doors;
 
     /** Opens the audit, and starts to ship what an earlier kernel left, even if this one never gets to serve. */
     public Kernel(Wiring wiring, PolicyBundle bundle) throws IOException, InvalidInputException {
@@ -73,24 +81,21 @@ public final class Kernel {
                 config.namespace(),
                 config.sandbox(),
                 config.creator(),
-                wiring.redactor().mask(config.task()));
+                wiring.redactor().forAudit().mask(config.task()),
+                config.provenance());
         this.wiring = wiring;
-        Pins pins = new Pins(wiring.pinsFile());
+        Pins pins = new Pins(wiring.memory().resolve("pins.json"));
         this.servers = config.servers().stream()
-                .map(server -> new Upstream(server, wiring.connectors().apply(server), pins, wiring.log()))
+                .map(server ->
+                        new Upstream(server, ServerLink.to(server, wiring), pins, wiring.redactor(), wiring.log()))
                 .toList();
         this.audit = AuditLog.open(wiring.spool(), opening, wiring.receiver(), wiring.auditLimits(), wiring.log());
-        ToolCatalog catalog = new ToolCatalog(servers);
+        this.catalog = new Catalog(servers);
         CallAudit.Ledger ledger = new CallAudit.Ledger(audit, wiring.redactor(), config.durability(), wiring.fenced());
         this.escalations = new Escalations(
-                config, audit, wiring.redactor(), wiring.approvals(), autoApprover(wiring), wiring.log());
+                config, audit, wiring.redactor().forAudit(), wiring.approvals(), autoApprover(wiring), wiring.log());
         this.coordinator = new Coordinator(
-                catalog,
-                policy,
-                new CircuitBreaker(config.breaker(), System::nanoTime),
-                escalations,
-                ledger,
-                wiring.log());
+                policy, new CircuitBreaker(config.breaker(), System::nanoTime), escalations, ledger, wiring.log());
         this.toolWatch = new ToolWatch(catalog, ledger, wiring.log());
         this.vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
@@ -106,14 +111,24 @@ public final class Kernel {
                 : new AutoApprover(
                         new ModelApi(spec, () -> wiring.credentials().value(spec.credential()), wiring.outside()),
                         wiring.config().task(),
-                        wiring.redactor());
+                        wiring.redactor().forAudit());
     }
 
-    /** Connects the servers and opens the door. Returns the agent's URL. */
+    /** Connects the servers and opens the doors, on any free ports if this one is 0. Returns the agent's URL. */
     public URI serve(int port, String path) throws IOException, InterruptedException {
         servers.forEach(server -> server.start(this::reviewTools));
         escalations.start();
-        endpoint = new McpEndpoint(vertx, path, coordinator);
+        doors = new OpenDoors(
+                wiring.config().doors(),
+                new OpenDoors.Context(
+                        coordinator,
+                        wiring.credentials(),
+                        wiring.outside(),
+                        wiring.memory(),
+                        name -> server(name).ifPresent(Upstream::noteRefusedConnection)),
+                vertx,
+                port != 0);
+        endpoint = new McpEndpoint(vertx, path, new McpDoor(coordinator, catalog, wiring.redactor()));
         return URI.create("http://127.0.0.1:" + endpoint.listen(port) + path);
     }
 
@@ -121,19 +136,35 @@ public final class Kernel {
     public void usePolicy(PolicyBundle bundle) throws InvalidInputException {
         BoundPolicy policy = BoundPolicy.of(bundle, wiring.config(), wiring.folders());
         coordinator.usePolicy(policy);
+        if (policy.isRevoked() && doors != null) {
+            doors.cutAll();
+        }
         wiring.log().accept("Policy " + policy.digest() + " is in force.");
         reviewTools();
     }
 
     private void reviewTools() {
-        McpEndpoint door = endpoint;
-        if (toolWatch.review(coordinator::policy) && door != null) {
-            door.announceNewTools();
+        for (Listing changed : toolWatch.review(coordinator::policy)) {
+            Optional.ofNullable(endpoint).ifPresent(door -> door.announce(changed));
         }
     }
 
+    public int actualPort(int planned) {
+        return requireNonNull(doors).actualPort(planned);
+    }
+
     public boolean isServerUp(String name) {
-        return servers.stream().anyMatch(server -> server.config().name().equals(name) && server.isUp());
+        return server(name).filter(Upstream::isUp).isPresent();
+    }
+
+    public boolean areRemoteServersUp() {
+        return servers.stream().allMatch(server -> server.config().remote() == null || server.isUp());
+    }
+
+    private Optional<Upstream> server(String name) {
+        return servers.stream()
+                .filter(server -> server.config().name().equals(name))
+                .findFirst();
     }
 
     public Vertx vertx() {
@@ -145,9 +176,8 @@ public final class Kernel {
         escalations.stop("the kernel stopped");
         servers.forEach(Upstream::stop);
         try {
-            if (endpoint != null) {
-                endpoint.awaitIdle(LAST_CALLS);
-            }
+            Optional.ofNullable(doors).ifPresent(OpenDoors::close);
+            coordinator.awaitIdle(LAST_CALLS);
             return audit.seal(sealWait);
         } finally {
             vertx.close();

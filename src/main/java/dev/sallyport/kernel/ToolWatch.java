@@ -1,29 +1,36 @@
 package dev.sallyport.kernel;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.mcp.Listing;
 import dev.sallyport.policy.BoundPolicy;
 import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.spec.ToolVersion;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Tells the audit when the withheld tools change, and the agent when its list does. */
 final class ToolWatch {
-    private final ToolCatalog catalog;
+    private final Catalog catalog;
     private final CallAudit.Ledger ledger;
     private final KernelLog log;
     private List<ToolVersion> withheld = List.of();
-    private List<ToolVersion> listed = List.of();
+    private final Map<Listing, List<ObjectNode>> listed = new EnumMap<>(Listing.class);
 
-    ToolWatch(ToolCatalog catalog, CallAudit.Ledger ledger, KernelLog log) {
+    ToolWatch(Catalog catalog, CallAudit.Ledger ledger, KernelLog log) {
         this.catalog = catalog;
         this.ledger = ledger;
         this.log = log;
     }
 
-    /** True if the agent's list has changed. */
-    synchronized boolean review(Supplier<BoundPolicy> current) {
+    /** Returns the agent's lists that have changed. */
+    synchronized List<Listing> review(Supplier<BoundPolicy> current) {
         BoundPolicy policy = current.get();
         if (!policy.isRevoked()) {
             recordWithheld(catalog.offered()
@@ -35,9 +42,14 @@ final class ToolWatch {
                     .limit(AuditEvent.Withheld.MAX_TOOLS)
                     .toList());
         }
-        List<ToolVersion> before = listed;
-        listed = catalog.listed(policy).stream().map(Tool::version).toList();
-        return !listed.equals(before);
+        List<Listing> changed = new ArrayList<>();
+        for (Listing listing : catalog.offers()) {
+            List<ObjectNode> now = catalog.listed(listing, policy);
+            if (!now.equals(requireNonNullElse(listed.put(listing, now), List.of()))) {
+                changed.add(listing);
+            }
+        }
+        return changed;
     }
 
     private void recordWithheld(List<ToolVersion> now) {

@@ -1,30 +1,34 @@
 package dev.sallyport.kernel;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.sallyport.mcp.Cancellation;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.audit.Redactor;
+import dev.sallyport.mcp.Caller;
+import dev.sallyport.mcp.Listing;
+import dev.sallyport.mcp.McpClient;
 import dev.sallyport.mcp.NoReplyException;
 import dev.sallyport.mcp.Reply;
-import dev.sallyport.mcp.StdioClient;
 import dev.sallyport.mcp.ToolDefinition;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
 import dev.sallyport.protocol.KernelConfig;
+import dev.sallyport.protocol.Trace;
 import dev.sallyport.spec.ToolVersion;
-import dev.sallyport.text.LineReader;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +36,17 @@ import org.jspecify.annotations.Nullable;
 final class Upstream {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
-    private static final Duration LAST_WORDS = Duration.ofMillis(300);
-    private static final int LONGEST_LOG_LINE = 64 * 1024;
+
+    /** One request to a connected server. */
+    interface Request {
+        Reply send(McpClient client, ObjectNode arguments, McpClient.Terms terms)
+                throws NoReplyException, InterruptedException;
+    }
 
     private final KernelConfig.Server config;
-    private final ServerConnector connector;
+    private final ServerLink link;
+    private final Redactor redactor;
+    private final AtomicLong refusedConnections = new AtomicLong();
     private final KernelLog log;
     private final Thread supervisor =
             Thread.ofPlatform().name("server-supervisor").daemon().unstarted(this::supervise);
@@ -44,13 +54,15 @@ final class Upstream {
     private final Pins pins;
     private volatile Runnable onNewTools = () -> {};
     private volatile Map<String, Tool> tools = Map.of();
-    private volatile @Nullable StdioClient client;
+    private volatile Map<Listing, List<ObjectNode>> listings = Map.of();
+    private volatile @Nullable McpClient client;
     private volatile boolean stopping;
 
-    Upstream(KernelConfig.Server config, ServerConnector connector, Pins pins, KernelLog log) {
+    Upstream(KernelConfig.Server config, ServerLink link, Pins pins, Redactor redactor, KernelLog log) {
         this.pins = pins;
         this.config = config;
-        this.connector = connector;
+        this.link = link;
+        this.redactor = redactor;
         this.log = log;
     }
 
@@ -61,6 +73,30 @@ final class Upstream {
     /** The last known tools, by their own names. They stay while the server is down, so its calls are still judged. */
     Map<String, Tool> tools() {
         return tools;
+    }
+
+    /** Its last known resources, templates or prompts. */
+    List<ObjectNode> listed(Listing listing) {
+        return listings.getOrDefault(listing, List.of());
+    }
+
+    Set<Listing> offers() {
+        Set<Listing> offered = EnumSet.noneOf(Listing.class);
+        config.expose()
+                .forEach(feature -> offered.addAll(
+                        switch (feature) {
+                            case RESOURCES -> List.of(Listing.RESOURCES, Listing.TEMPLATES);
+                            case PROMPTS -> List.of(Listing.PROMPTS);
+                        }));
+        return offered;
+    }
+
+    void noteRefusedConnection() {
+        refusedConnections.incrementAndGet();
+    }
+
+    long refusedConnections() {
+        return refusedConnections.get();
     }
 
     boolean isUp() {
@@ -82,17 +118,21 @@ final class Upstream {
     }
 
     /** The only way to a server's tools. A call is sent once, and never again after a failure. */
-    Reply forward(CallAudit.Grant grant, Cancellation cancellation) throws CallStoppedException, InterruptedException {
-        StdioClient connected = client;
+    Reply forward(Grant grant, Caller caller, Trace trace, Request request)
+            throws CallStoppedException, InterruptedException {
+        McpClient connected = client;
         if (connected == null) {
             throw unavailable();
         }
         try {
-            return connected.callTool(
-                    grant.call().target().tool(),
+            return request.send(
+                    connected,
                     grant.call().arguments(),
-                    Duration.ofSeconds(config.timeoutSeconds()),
-                    cancellation);
+                    new McpClient.Terms(
+                            Duration.ofSeconds(config.timeoutSeconds()),
+                            caller.cancellation(),
+                            caller.asksForProgress() ? progress -> caller.relayProgress(redactor.mask(progress)) : null,
+                            trace.traceParent()));
         } catch (NoReplyException e) {
             Cause cause = switch (e.kind()) {
                 case NOT_SENT -> Cause.SERVER_UNAVAILABLE;
@@ -119,7 +159,7 @@ final class Upstream {
                     pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE))) {
                 long began = System.nanoTime();
                 try {
-                    serve(connector.connect());
+                    serve(link.open());
                 } catch (IOException | NoReplyException | RuntimeException e) {
                     if (!stopping) {
                         note("is unavailable: " + e.getMessage());
@@ -134,24 +174,26 @@ final class Upstream {
         }
     }
 
-    private void serve(ServerConnector.Streams streams) throws IOException, NoReplyException, InterruptedException {
-        Thread errors = Thread.ofPlatform().name("server-errors").daemon().start(() -> relay(streams.errors()));
+    private void serve(ServerLink.Open open) throws IOException, NoReplyException, InterruptedException {
         Changes changes = new Changes();
-        try (Closeable _ = streams.run();
-                StdioClient connected = new StdioClient(streams.output(), streams.input(), changes)) {
+        try (Closeable _ = open.run();
+                McpClient connected = new McpClient(open.channel(), changes)) {
             try {
-                connected.initialize();
+                connected.connect();
                 do {
-                    adopt(connected.listTools());
+                    Map<Listing, List<ObjectNode>> fetched = new EnumMap<>(Listing.class);
+                    for (Listing listing : offers()) {
+                        fetched.put(listing, connected.list(listing));
+                    }
+                    List<ToolDefinition> definitions = connected.listTools();
+                    listings = fetched;
                     client = connected;
+                    adopt(definitions);
                     firstAttempt.countDown();
                 } while (changes.awaitNewTools());
                 note("has stopped");
             } finally {
                 client = null;
-                if (!stopping) {
-                    errors.join(LAST_WORDS);
-                }
             }
         }
     }
@@ -176,27 +218,11 @@ final class Upstream {
         note("offers " + listed.size() + " tools");
     }
 
-    /** A server's own log passes through the kernel, which masks the credentials in it. */
-    private void relay(InputStream errors) {
-        LineReader lines = new LineReader(errors, LONGEST_LOG_LINE);
-        for (boolean more = true; more; ) {
-            try {
-                Optional<byte[]> line = lines.next();
-                line.ifPresent(text -> log.accept("[" + config.name() + "] " + new String(text, UTF_8)));
-                more = line.isPresent();
-            } catch (LineReader.LineTooLongException e) {
-                note("logged a line of more than " + LONGEST_LOG_LINE + " bytes");
-            } catch (IOException e) {
-                more = false;
-            }
-        }
-    }
-
     private void note(String text) {
         log.accept("Server " + config.name() + " " + text);
     }
 
-    private final class Changes implements StdioClient.Listener {
+    private final class Changes implements McpClient.Listener {
         private final Semaphore news = new Semaphore(0);
         private volatile boolean closed;
 
@@ -210,7 +236,7 @@ final class Upstream {
         }
 
         @Override
-        public void toolsChanged() {
+        public void listsChanged() {
             news.release();
         }
 

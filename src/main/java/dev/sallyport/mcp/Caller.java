@@ -1,20 +1,26 @@
 package dev.sallyport.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.text.Json;
-import java.util.concurrent.CompletableFuture;
+import java.util.List;
 
 /** Whoever waits for one request's answer. */
 public final class Caller {
     private final Exchange exchange;
     private final JsonNode progressToken;
     private final Cancellation cancellation = new Cancellation();
-    private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
+    private volatile boolean gone;
+    private final String traceParent;
     private long ticks;
+    private double lastProgress = Double.NEGATIVE_INFINITY;
 
-    Caller(Exchange exchange, JsonNode progressToken) {
+    Caller(Exchange exchange, ObjectNode params) {
         this.exchange = exchange;
-        this.progressToken = progressToken;
+        this.progressToken = params.at("/_meta/progressToken");
+        this.traceParent = params.at("/_meta/traceparent")
+                .asText(exchange.header("traceparent").orElse(""));
         cancellation.whenRequested(this::leave);
         exchange.whenClosed(this::leave);
     }
@@ -24,16 +30,16 @@ public final class Caller {
     }
 
     void leave() {
-        gone.complete(true);
+        gone = true;
     }
 
     /** It cancelled, hung up or ended its session. Only the first stops a call that is already running. */
     public boolean isGone() {
-        return gone.isDone();
+        return gone;
     }
 
-    public void whenGone(Runnable action) {
-        var _ = gone.thenRun(action);
+    public String traceParent() {
+        return traceParent;
     }
 
     public boolean asksForProgress() {
@@ -43,13 +49,32 @@ public final class Caller {
     /** Starts the answer's event stream, and says why there is no result yet. */
     public synchronized void tellOfWait(String message) {
         exchange.startEvents();
-        if (asksForProgress()) {
-            exchange.event(new RpcMessage.Notification(
-                    "notifications/progress",
-                    Json.object()
-                            .put("progress", ++ticks)
-                            .put("message", message)
-                            .set("progressToken", progressToken)));
+        tell(Json.object().put("progress", ++ticks).put("message", message));
+    }
+
+    /** Passes on a server's progress, raised by the kernel's own ticks so that it still rises. */
+    public synchronized void relayProgress(ObjectNode told) {
+        ObjectNode params = Json.object();
+        for (String member : List.of("progress", "total")) {
+            JsonNode value = told.path(member);
+            if (value.isNumber() && Double.isFinite(value.doubleValue())) {
+                params.set(member, ticks == 0 ? value : DoubleNode.valueOf(value.doubleValue() + ticks));
+            }
+        }
+        if (told.path("message").isTextual()) {
+            params.set("message", told.get("message"));
+        }
+        exchange.startEvents();
+        tell(params);
+    }
+
+    private void tell(ObjectNode params) {
+        if (asksForProgress()
+                && params.has("progress")
+                && params.get("progress").doubleValue() > lastProgress) {
+            lastProgress = params.get("progress").doubleValue();
+            exchange.event(
+                    new RpcMessage.Notification("notifications/progress", params.set("progressToken", progressToken)));
         }
     }
 }

@@ -5,12 +5,12 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** One HTTP request and its answer. It can be answered from any thread; the writing happens on its event loop. */
 final class Exchange {
-    static final String SESSION_HEADER = "Mcp-Session-Id";
-    static final String VERSION_HEADER = "MCP-Protocol-Version";
 
     private static final String EVENT_STREAM = "text/event-stream";
     private static final Duration HEARTBEAT = Duration.ofSeconds(5);
@@ -18,6 +18,7 @@ final class Exchange {
     private final Context loop;
     private final HttpServerRequest request;
     private final HttpServerResponse response;
+    private final List<Runnable> onClose = new ArrayList<>();
     private long heartbeat = -1;
 
     Exchange(Context loop, HttpServerRequest request) {
@@ -46,7 +47,8 @@ final class Exchange {
             if (response.closed()) {
                 action.run();
             } else if (!response.ended()) {
-                response.closeHandler(_ -> action.run());
+                onClose.add(action);
+                response.closeHandler(_ -> onClose.forEach(Runnable::run));
             }
         });
     }
@@ -92,7 +94,7 @@ final class Exchange {
     }
 
     void startSession(String id) {
-        onLoop(() -> response.putHeader(SESSION_HEADER, id));
+        onLoop(() -> response.putHeader(McpHeaders.SESSION, id));
     }
 
     void answer(int status, RpcMessage message) {

@@ -2,18 +2,12 @@ package dev.sallyport.mcp;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpServer;
-import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
 /** The HTTP side of the agent's door: who may speak, and how much. It hands whole messages to the dispatcher. */
@@ -38,7 +32,6 @@ public final class McpEndpoint {
     private final Dispatcher dispatcher;
     private final Semaphore messageRoom = new Semaphore(MAX_PENDING_MESSAGES);
     private final Semaphore byteRoom = new Semaphore(MAX_PENDING_BYTES);
-    private final AtomicInteger connections = new AtomicInteger();
 
     public McpEndpoint(Vertx vertx, String path, ToolService tools) {
         this.vertx = vertx;
@@ -48,41 +41,11 @@ public final class McpEndpoint {
 
     /** Listens on loopback, and returns the port. */
     public int listen(int port) throws IOException, InterruptedException {
-        HttpServer server = vertx.createHttpServer(new HttpServerOptions()
-                        .setHost("127.0.0.1")
-                        .setPort(port)
-                        .setHttp2ClearTextEnabled(false)
-                        .setHandle100ContinueAutomatically(true))
-                .connectionHandler(this::admit)
-                .exceptionHandler(_ -> {})
-                .requestHandler(this::handle);
-        try {
-            return server.listen()
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .get()
-                    .actualPort();
-        } catch (ExecutionException e) {
-            throw new IOException("cannot listen on port " + port + ": " + e.getMessage(), e);
-        }
+        return Listeners.onLoopback(vertx, port, MAX_CONNECTIONS, this::handle);
     }
 
-    public void announceNewTools() {
-        dispatcher.announceNewTools();
-    }
-
-    /** Waits until no message is being read or answered. */
-    public void awaitIdle(Duration patience) throws InterruptedException {
-        if (messageRoom.tryAcquire(MAX_PENDING_MESSAGES, patience.toMillis(), TimeUnit.MILLISECONDS)) {
-            messageRoom.release(MAX_PENDING_MESSAGES);
-        }
-    }
-
-    private void admit(HttpConnection connection) {
-        connection.closeHandler(_ -> connections.decrementAndGet());
-        if (connections.incrementAndGet() > MAX_CONNECTIONS) {
-            connection.close();
-        }
+    public void announce(Listing changed) {
+        dispatcher.announce(changed);
     }
 
     private void handle(HttpServerRequest request) {
@@ -92,9 +55,9 @@ public final class McpEndpoint {
         } else if (isFromAWebPage(exchange)) {
             dispatcher.refuse(exchange, Refusal.invalid(403, "Host and Origin must name the loopback interface."));
         } else if (request.method().equals(HttpMethod.DELETE)) {
-            dispatcher.endSession(exchange);
+            dispatcher.legacy.endSession(exchange);
         } else if (request.method().equals(HttpMethod.GET)) {
-            dispatcher.openStream(exchange);
+            dispatcher.legacy.openStream(exchange);
         } else if (!request.method().equals(HttpMethod.POST)) {
             request.response().putHeader("Allow", "GET, POST, DELETE");
             exchange.answerEmpty(405);

@@ -10,7 +10,14 @@ import java.util.TreeSet;
 
 /** One JSON-RPC message. An id keeps its JSON type, since {@code 1} and {@code "1"} are different ids. */
 sealed interface RpcMessage {
-    record Request(JsonNode id, String method, ObjectNode params) implements RpcMessage {}
+    record Request(JsonNode id, String method, ObjectNode params) implements RpcMessage {
+        /** Sampling, elicitation and roots would be ways around the kernel, so a server may only ping. */
+        Reply answerToAServer() {
+            return method.equals("ping")
+                    ? new Reply.Result(Json.object())
+                    : new Reply.Failure(Reply.METHOD_NOT_FOUND, "The kernel does not relay this request.", null);
+        }
+    }
 
     record Notification(String method, ObjectNode params) implements RpcMessage {}
 
@@ -62,7 +69,7 @@ sealed interface RpcMessage {
                     "a message needs a method, a result, or an error with a code and a message");
         }
         return new Reply.Failure(
-                error.get("code").intValue(), error.get("message").asText());
+                error.get("code").intValue(), error.get("message").asText(), error.get("data"));
     }
 
     static ObjectNode object(JsonNode parent, String member) throws InvalidInputException {
@@ -93,8 +100,14 @@ sealed interface RpcMessage {
                 message.set("id", response.id());
                 switch (response.reply()) {
                     case Reply.Result result -> message.set("result", result.value());
-                    case Reply.Failure failure ->
-                        message.putObject("error").put("code", failure.code()).put("message", failure.message());
+                    case Reply.Failure failure -> {
+                        ObjectNode error = message.putObject("error")
+                                .put("code", failure.code())
+                                .put("message", failure.message());
+                        if (failure.data() != null) {
+                            error.set("data", failure.data());
+                        }
+                    }
                 }
             }
         }

@@ -27,17 +27,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** JSON-RPC over a server's standard input and output, with many requests open at once. */
-final class StdioChannel {
-    static final int MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+final class StdioChannel implements Channel {
 
     private static final int MAX_UNSENT = 1024;
     private static final int LONGEST_LOGGED_LINE = 4096;
 
     private final InputStream fromServer;
     private final OutputStream toServer;
-    private final StdioClient.Listener listener;
+    private volatile @Nullable Listener listener;
     private final Map<Long, CompletableFuture<Reply>> pending = new ConcurrentHashMap<>();
     private final BlockingQueue<byte[]> unsent = new LinkedBlockingDeque<>(MAX_UNSENT);
     private final Thread writer =
@@ -47,21 +47,32 @@ final class StdioChannel {
 
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    StdioChannel(InputStream fromServer, OutputStream toServer, StdioClient.Listener listener) {
+    StdioChannel(InputStream fromServer, OutputStream toServer) {
         this.fromServer = fromServer;
         this.toServer = toServer;
-        this.listener = listener;
     }
 
-    void start() {
+    @Override
+    public void agree(String revision) {}
+
+    @Override
+    public void tell(String method, ObjectNode params) {
+        send(new RpcMessage.Notification(method, params));
+    }
+
+    @Override
+    public void start(Listener given) {
+        listener = given;
         writer.start();
         Thread.ofPlatform().name("server-output").daemon().start(this::read);
     }
 
-    Reply request(String method, ObjectNode params, Duration timeout, Cancellation cancellation)
-            throws NoReplyException, InterruptedException {
+    @Override
+    public Reply request(Outgoing request) throws NoReplyException, InterruptedException {
+        Cancellation cancellation = request.cancellation();
+        Duration timeout = request.timeout();
         long id = ids.incrementAndGet();
-        byte[] line = line(new RpcMessage.Request(Json.tree(id), method, params));
+        byte[] line = line(new RpcMessage.Request(Json.tree(id), request.method(), request.params()));
         CompletableFuture<Reply> reply = new CompletableFuture<>();
         pending.put(id, reply);
         try {
@@ -95,16 +106,17 @@ final class StdioChannel {
     }
 
     /** For messages that expect no answer. A server that has stopped reading misses them. */
-    void send(RpcMessage message) {
+    private void send(RpcMessage message) {
         var _ = unsent.offer(line(message));
     }
 
-    /** Fails what is pending. The streams belong to whoever opened them. */
-    void close() {
+    /** The streams belong to whoever opened them. */
+    @Override
+    public void close() {
         if (closed.compareAndSet(false, true)) {
             writer.interrupt();
             failPending(Kind.CONNECTION_LOST, "it stopped before it answered");
-            listener.closed();
+            requireNonNull(listener).closed();
         }
     }
 
@@ -125,7 +137,7 @@ final class StdioChannel {
             while (readLine(lines)) {}
         } catch (IOException e) {
             if (!closed.get()) {
-                listener.note("cannot read its output: " + e.getMessage());
+                requireNonNull(listener).note("cannot read its output: " + e.getMessage());
             }
         } finally {
             close();
@@ -150,12 +162,10 @@ final class StdioChannel {
             switch (RpcMessage.of(message)) {
                 case RpcMessage.Response response ->
                     waiting(response.id()).ifPresent(call -> call.complete(response.reply()));
-                case RpcMessage.Request request -> send(new RpcMessage.Response(request.id(), answer(request)));
-                case RpcMessage.Notification notification -> {
-                    if (notification.method().equals("notifications/tools/list_changed")) {
-                        listener.toolsChanged();
-                    }
-                }
+                case RpcMessage.Request request ->
+                    send(new RpcMessage.Response(request.id(), request.answerToAServer()));
+                case RpcMessage.Notification notification ->
+                    requireNonNull(listener).notified(notification.method(), notification.params());
             }
         } catch (InvalidInputException e) {
             refuse(line, message);
@@ -167,8 +177,9 @@ final class StdioChannel {
         if (line.length == 0) {
             return;
         }
-        listener.note("ignored a line that is not valid JSON-RPC: "
-                + (line.length <= LONGEST_LOGGED_LINE ? new String(line, UTF_8) : line.length + " bytes"));
+        requireNonNull(listener)
+                .note("ignored a line that is not valid JSON-RPC: "
+                        + (line.length <= LONGEST_LOGGED_LINE ? new String(line, UTF_8) : line.length + " bytes"));
         String why = "its reply is not valid JSON-RPC, or is nested too deeply, or has too many parts";
         if (message.isMissingNode() && line[0] == '{') {
             // It may have been the reply to any of them.
@@ -177,13 +188,6 @@ final class StdioChannel {
             waiting(message.path("id"))
                     .ifPresent(call -> call.completeExceptionally(new NoReplyException(Kind.MALFORMED, why)));
         }
-    }
-
-    /** Sampling, elicitation and roots would be ways around the kernel, so a server may only ping. */
-    private static Reply answer(RpcMessage.Request request) {
-        return request.method().equals("ping")
-                ? new Reply.Result(Json.object())
-                : new Reply.Failure(Reply.METHOD_NOT_FOUND, "The kernel does not relay this request.");
     }
 
     private Optional<CompletableFuture<Reply>> waiting(JsonNode id) {

@@ -24,6 +24,10 @@ public record ToolDefinition(String name, ObjectNode inputSchema, ObjectNode lis
             throw new InvalidInputException("execution.taskSupport", "is 'required', and tasks are not relayed");
         }
         ObjectNode listed = members.deepCopy().retain(MEMBERS).removeNulls();
+        // Only the modern revision has output schemas of other types, and one list serves both eras.
+        if (!listed.at("/outputSchema/type").asText().equals("object")) {
+            listed.remove("outputSchema");
+        }
         checkShape(listed);
         return new ToolDefinition(listed.get("name").asText(), RpcMessage.object(listed, "inputSchema"), listed);
     }
@@ -74,7 +78,17 @@ public record ToolDefinition(String name, ObjectNode inputSchema, ObjectNode lis
     }
 
     public ObjectNode listedAs(String exposedName) {
-        return listed.deepCopy().put("name", exposedName);
+        ObjectNode copy = listed.deepCopy().put("name", exposedName);
+        unmark(copy.path("inputSchema"));
+        return copy;
+    }
+
+    /** The kernel mirrors arguments in headers itself, once they are normalised. */
+    private static void unmark(JsonNode schema) {
+        if (schema instanceof ObjectNode object) {
+            object.remove(McpHeaders.PARAMETER_MARK);
+        }
+        schema.path("properties").forEach(ToolDefinition::unmark);
     }
 
     public String digest() {

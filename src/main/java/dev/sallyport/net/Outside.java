@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -46,6 +47,7 @@ public final class Outside {
     public static final String PROXY_VARIABLE = "SALLYPORT_PROXY";
     public static final String NO_PROXY_VARIABLE = "SALLYPORT_NO_PROXY";
     public static final String AUTHORITIES_VARIABLE = "SALLYPORT_CA_BUNDLE";
+    public static final Set<String> VARIABLES = Set.of(PROXY_VARIABLE, NO_PROXY_VARIABLE, AUTHORITIES_VARIABLE);
     public static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     private static final Pattern PROXY = Pattern.compile("http://([-.a-zA-Z0-9]+):(\\d{1,4}|[1-5]\\d{4})/?");
 

@@ -2,8 +2,10 @@ package dev.sallyport.operator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import dev.sallyport.audit.CollectorClient;
 import dev.sallyport.audit.CollectorTrust;
+import dev.sallyport.net.Outside;
 import dev.sallyport.operator.model.Installation;
 import dev.sallyport.spec.ResourcesSpec;
 import dev.sallyport.text.InvalidInputException;
@@ -21,6 +23,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.eclipse.microprofile.config.Config;
 
 /** Reads the chart's settings and starts the reconcilers, if this process is the operator. */
@@ -43,6 +46,7 @@ final class OperatorRole {
     @Produces
     @Singleton
     Installation installation(Config config) throws IOException, InvalidInputException {
+        var _ = Outside.of(System.getenv());
         return new Installation(
                 config.getValue("sallyport.namespace", String.class),
                 config.getValue("sallyport.image", String.class),
@@ -51,7 +55,8 @@ final class OperatorRole {
                         config.getValue("sallyport.kernel-resources", String.class)
                                 .getBytes(UTF_8),
                         ResourcesSpec.class),
-                Files.readString(Path.of(config.getValue("sallyport.collector-ca-file", String.class))));
+                Files.readString(Path.of(config.getValue("sallyport.collector-ca-file", String.class))),
+                new TreeMap<>(Maps.filterKeys(System.getenv(), Outside.VARIABLES::contains)));
     }
 
     @Produces

@@ -48,7 +48,9 @@ final class ArgumentReader {
     /** Each argument comes after the one that it is relative to. */
     void read(List<ProfileSpec.Argument> meanings) throws CallStoppedException {
         for (ProfileSpec.Argument argument : meanings) {
-            if (applies(argument)) {
+            if (argument.reach() == ProfileSpec.Reach.ANYTHING) {
+                leaveUnstated(argument, Profile.pointerTo(argument.name()), false);
+            } else if (applies(argument)) {
                 JsonPointer inside = JsonPointer.compile(requireNonNullElse(argument.pointer(), ""));
                 descend(argument, Profile.pointerTo(argument.name()), givenOrDefault(argument.name()), inside);
             }
@@ -167,12 +169,35 @@ final class ArgumentReader {
         if (real.namesALink() && argument.roles().contains(Role.DELETE_PATH)) {
             throw new InvalidInputException("is a link, and its target would be removed in its place");
         }
+        if (argument.reach() == ProfileSpec.Reach.REPOSITORY) {
+            addEnclosingRepository(argument, at, real);
+        }
         for (Role role : argument.roles()) {
             add(
                     new Facet.OnPath(at, role, real.path(), argument.isRecursive()),
                     real.path().toString());
         }
         return base == null ? real.onDisk() : real.spelledFrom(base);
+    }
+
+    /** Git looks upwards for {@code .git}. One that is a file or a link leads to a repository elsewhere. */
+    private void addEnclosingRepository(ProfileSpec.Argument argument, JsonPointer at, Resolution.Real real)
+            throws CallStoppedException {
+        for (List<String> names = real.path().names(); !names.isEmpty(); names = names.subList(0, names.size() - 1)) {
+            SandboxPath folder = new SandboxPath(names);
+            switch (resolver.find(folder + "/.git")) {
+                case NOTHING -> {
+                    continue;
+                }
+                case FOLDER -> {
+                    for (Role role : folder.equals(real.path()) ? List.<Role>of() : argument.roles()) {
+                        add(new Facet.OnPath(at, role, folder, argument.isRecursive()), folder.toString());
+                    }
+                }
+                case OTHER -> leaveUnstated(argument, at, false);
+            }
+            return;
+        }
     }
 
     private String readIdentifier(ProfileSpec.Argument argument, JsonPointer at, String text)

@@ -67,22 +67,34 @@ public final class BoundPolicy {
 
     public NormalisedCall normalise(String server, String tool, ObjectNode arguments, JsonNode inputSchema)
             throws CallStoppedException {
-        if (revocation != null) {
-            throw new CallStoppedException(Cause.POLICY_REVOKED, "Every call is denied: " + revocation);
-        }
+        requireNotRevoked();
         return servers.find(server, tool)
                 .orElseThrow(() -> new CallStoppedException(
                         Cause.MISSING_ANNOTATION, "There is no profile for server '" + server + "'."))
                 .normalise(tool, arguments, inputSchema);
     }
 
+    public NormalisedCall normalise(DoorProfile door, String server, String tool, ObjectNode arguments)
+            throws CallStoppedException {
+        requireNotRevoked();
+        return Servers.at(door, server).normalise(tool, arguments, MissingNode.getInstance());
+    }
+
+    private void requireNotRevoked() throws CallStoppedException {
+        if (revocation != null) {
+            throw new CallStoppedException(Cause.POLICY_REVOKED, "Every call is denied: " + revocation);
+        }
+    }
+
     public Judgement evaluate(NormalisedCall call) {
         return policy.evaluate(
                 call,
-                () -> normaliser(call)
-                        .orElseGet(
-                                () -> new Normaliser(call.target().server(), new Profile.Opaque(), servers.allVolumes))
-                        .builtInReadings(call));
+                () -> DoorProfile.named(call.target().profile()).isPresent()
+                        ? List.of()
+                        : normaliser(call)
+                                .orElseGet(() -> new Normaliser(
+                                        call.target().server(), new Profile.Opaque(), servers.allVolumes))
+                                .builtInReadings(call));
     }
 
     /** Judges a call that no server is there for, so with no input schema. */

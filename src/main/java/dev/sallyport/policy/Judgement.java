@@ -30,7 +30,7 @@ public record Judgement(
                     List<Hit> enforced = facet.hits().stream()
                             .filter(hit -> hit.counts() && hit.rule().spec().isEnforced())
                             .toList();
-                    boolean unmatched = facet.decision() instanceof Decision.Escalate
+                    boolean unmatched = facet.fallback() instanceof Decision.Escalate
                             && enforced.stream().allMatch(hit -> hit.rule().isOfCluster());
                     return Stream.concat(
                             unmatched ? Stream.of(Objection.UNMATCHED) : Stream.empty(),
@@ -46,6 +46,7 @@ public record Judgement(
             Facet facet,
             String profile,
             List<Hit> hits,
+            @Nullable Decision fallback,
             @Nullable Decision decision) {
         private Stream<Decision> objections() {
             return Stream.concat(

@@ -102,7 +102,7 @@ final class Match {
         String repository = destination.repository();
         // Most hosts ignore the case of a repository's name, and some do not.
         return repository == null
-                ? Truth.NO
+                ? Truth.DOUBTFUL
                 : host.and(Truth.of(new Glob(path).matches(repository))
                         .orDoubt(new Glob(path.toLowerCase(Locale.ROOT)).matches(repository.toLowerCase(Locale.ROOT))));
     }

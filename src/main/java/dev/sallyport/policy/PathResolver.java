@@ -1,5 +1,6 @@
 package dev.sallyport.policy;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +41,26 @@ public final class PathResolver {
         return home != null && (path.equals("~") || path.startsWith("~/"))
                 ? walk(home + path.substring(1), null)
                 : walk(path, start == null ? null : start.toString());
+    }
+
+    enum Found {
+        NOTHING,
+        FOLDER,
+        OTHER
+    }
+
+    Found find(String path) {
+        return switch (resolve(path)) {
+            case Resolution.Real real when !real.links().isEmpty() -> Found.OTHER;
+            case Resolution.Real real
+            when volumes.getFirst().imagined() || Files.notExists(Path.of(real.onDisk())) -> Found.NOTHING;
+            case Resolution.Real real -> Files.isDirectory(Path.of(real.onDisk())) ? Found.FOLDER : Found.OTHER;
+            case Resolution.Nowhere _ ->
+                volumes.stream().anyMatch(volume -> SandboxPath.of(path).isWithin(volume.mountPath()))
+                        ? Found.OTHER
+                        : Found.NOTHING;
+            case Resolution.Unknown _ -> Found.OTHER;
+        };
     }
 
     Resolution resolveFrom(Resolution.Real base, String path) {

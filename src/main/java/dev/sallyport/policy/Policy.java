@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Policy {
     static final String PROTECTED_PATH = "protected-path";
     static final String UNMATCHED = "unmatched";
+    static final String LISTED = "listed";
 
     /** Among equally strict decisions the names choose, so that not even the reported rule depends on order. */
     private static final Comparator<Decision> STRICTEST_FIRST = Comparator.comparingInt(Decision::strictness)
@@ -125,7 +126,7 @@ final class Policy {
                 hits.stream()
                         .filter(hit -> hit.counts() && !hit.rule().spec().isEnforced())
                         .forEach(hit -> onTrial.add(hit.rule().fullName()));
-                facets.add(new Judgement.OfFacet(facet, target.profile(), hits, decision.orElse(null)));
+                facets.add(new Judgement.OfFacet(facet, target.profile(), hits, fallback, decision.orElse(null)));
             }
         }
 
@@ -164,6 +165,9 @@ final class Policy {
     }
 
     private Decision unmatched(CallTarget target, Facet facet) {
+        if (DoorProfile.isAllowedBySpec(target)) {
+            return new Decision.Allow(LISTED, null);
+        }
         String reason = "No rule allows " + describe(target, facet) + ".";
         return escalateUnmatched
                 ? new Decision.Escalate(UNMATCHED, null, reason)

@@ -34,7 +34,7 @@ public final class PolicyTests {
                 policy.spec().tests(),
                 new BoundPolicy(
                         PolicyBundle.InForce.of(List.of(policy), profiles),
-                        Servers.byNameOrTool(profiles, Optional.empty())),
+                        Servers.byNameOrTool(profiles, Optional.empty(), PathResolver.ofNoFiles())),
                 false);
     }
 
@@ -44,7 +44,7 @@ public final class PolicyTests {
                 policy.spec().tests(),
                 new BoundPolicy(
                         PolicyBundle.InForce.of(List.of(policy), List.of()),
-                        Servers.byNameOrTool(List.of(), Optional.of(new Profile.Opaque()))),
+                        Servers.byNameOrTool(List.of(), Optional.of(new Profile.Opaque()), PathResolver.ofNoFiles())),
                 true);
     }
 

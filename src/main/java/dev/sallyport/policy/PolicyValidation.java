@@ -98,7 +98,8 @@ public final class PolicyValidation {
                     "a namespace names its own servers, and could rename one; match on tools, roles or a built-in profile");
         }
         each(at + ".profiles", match.profiles(), (field, name) -> {
-            if (name.equals(Profile.Opaque.NAME) || BuiltInProfiles.find(name).isEmpty()) {
+            if (name.equals(Profile.Opaque.NAME)
+                    || Servers.profile(name, List.of()).isEmpty()) {
                 problems.add(
                         field,
                         "a namespace could give its server another profile; match on tools, roles or a built-in profile other than opaque");

@@ -41,6 +41,10 @@ public final class ProfileValidation {
         if (argument.isRecursive() && !argument.isPath()) {
             problems.add(at + ".roles", "a recursive argument is a path; give it a role, such as read-path");
         }
+        if ((argument.reach() == ProfileSpec.Reach.REPOSITORY && !argument.isPath())
+                || (argument.reach() != null && roles.isEmpty())) {
+            problems.add(at + ".reach", "needs a role, and Repository a path's");
+        }
         if (argument.ignoresCase() && !identifier) {
             problems.add(at + ".ignoreCase", "is for the role identifier alone");
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sallyport.protocol.KernelConfig;
 import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.spec.RouteSpec;
 import dev.sallyport.text.InvalidInputException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -11,6 +12,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The servers whose calls a policy judges, each with its profile and its volumes. */
@@ -50,9 +54,34 @@ public final class Servers {
                     .toList());
             normalisers.put(server.name(), new Normaliser(server.name(), profile, own));
         }
+        doorsOf(config).forEach((name, door) -> normalisers.put(name, at(door, name)));
+        Set<String> exposing = config.servers().stream()
+                .filter(server -> !server.expose().isEmpty())
+                .map(KernelConfig.Server::name)
+                .collect(Collectors.toSet());
         return new Servers(
                 new PathResolver(List.copyOf(volumes.values())),
-                (server, _) -> Optional.ofNullable(normalisers.get(server)));
+                (server, tool) -> exposing.contains(server)
+                                && DoorProfile.LOOKUP.profile().tool(tool).isPresent()
+                        ? Optional.of(at(DoorProfile.LOOKUP, server))
+                        : Optional.ofNullable(normalisers.get(server)));
+    }
+
+    static Normaliser at(DoorProfile door, String server) {
+        return new Normaliser(server, door.profile(), new PathResolver(List.of()));
+    }
+
+    /** By their names in rules. */
+    public static Map<String, DoorProfile> doorsOf(KernelConfig config) {
+        Map<String, DoorProfile> doors = new TreeMap<>();
+        config.doors()
+                .routes()
+                .forEach(route -> doors.put(
+                        route.spec().name(),
+                        route.spec().type() == RouteSpec.Kind.GIT ? DoorProfile.GIT_ROUTE : DoorProfile.HTTP_ROUTE));
+        config.doors().models().forEach(model -> doors.put(model.spec().serverName(), DoorProfile.MODEL));
+        config.doors().exits().forEach(exit -> doors.put(exit.serverName(), DoorProfile.TUNNEL));
+        return doors;
     }
 
     /** With no sandbox, a server has the profile {@code imported-SERVER}, or else {@code SERVER}. */
@@ -64,8 +93,8 @@ public final class Servers {
     }
 
     /** For tests with no sandbox: by name, or else the one profile that lists the tool, or else {@code lastResort}. */
-    static Servers byNameOrTool(List<PolicyBundle.NamedProfile> profiles, Optional<Profile> lastResort) {
-        PathResolver resolver = PathResolver.ofNoFiles();
+    public static Servers byNameOrTool(
+            List<PolicyBundle.NamedProfile> profiles, Optional<Profile> lastResort, PathResolver resolver) {
         return new Servers(
                 resolver,
                 (server, tool) -> profileNamedFor(server, profiles)
@@ -76,7 +105,11 @@ public final class Servers {
 
     private static Optional<Profile> onlyProfileListing(String tool, List<PolicyBundle.NamedProfile> profiles) {
         List<Profile> listing = Stream.<Profile>concat(
-                        BuiltInProfiles.listing(tool).stream(),
+                        Stream.concat(
+                                BuiltInProfiles.listing(tool).stream(),
+                                Stream.of(DoorProfile.values())
+                                        .filter(_ -> !tool.equals("fetch"))
+                                        .map(DoorProfile::profile)),
                         profiles.stream().map(named -> Profile.Listed.of(named.name(), named.spec())))
                 .filter(profile -> profile.tool(tool).isPresent())
                 .toList();
@@ -89,6 +122,7 @@ public final class Servers {
 
     public static Optional<Profile> profile(String name, List<PolicyBundle.NamedProfile> profiles) {
         return BuiltInProfiles.find(name)
+                .or(() -> DoorProfile.named(name).map(DoorProfile::profile))
                 .or(() -> profiles.stream()
                         .filter(named -> named.name().equals(name))
                         .findFirst()

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface AuditEvent {
     /** The first entry of a stream, which ties the chain to its sandbox. */
     record Opened(
-            String namespace, String sandbox, @Nullable String creator, String task) implements AuditEvent {}
+            String namespace, String sandbox, @Nullable String creator, String task, Provenance provenance)
+            implements AuditEvent {}
 
     /**
      * A call and its decision. A call that stops here has its {@code ending}; any other is followed by a
@@ -43,6 +44,7 @@ public sealed interface AuditEvent {
             @Nullable Trial trial,
             String policyDigest,
             boolean sandboxed,
+            Trace trace,
             @Nullable Ending ending)
             implements AuditEvent {}
 
@@ -77,7 +79,11 @@ public sealed interface AuditEvent {
     record Answered(long call, Answer answer) implements AuditEvent {}
 
     /** What became of the call that was decided in entry number {@code call}. */
-    record Finished(long call, Ending ending, long durationMillis) implements AuditEvent {}
+    record Finished(
+            long call,
+            Ending ending,
+            long durationMillis,
+            @Nullable Measures result) implements AuditEvent {}
 
     /** The tools that are withheld from now on, each with the digest of the definition that its server offers. */
     record Withheld(List<ToolVersion> tools) implements AuditEvent {

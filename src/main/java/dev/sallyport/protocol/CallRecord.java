@@ -29,6 +29,8 @@ public record CallRecord(
         Outcome outcome,
         @Nullable Cause cause,
         @Nullable Long durationMillis,
+        @Nullable Measures result,
+        String traceId,
         boolean sandboxed,
         UUID stream,
         long sequence) {
@@ -63,6 +65,8 @@ public record CallRecord(
                 ending == null ? Outcome.UNKNOWN : ending.outcome(),
                 ending == null ? null : ending.cause(),
                 result == null ? null : result.durationMillis(),
+                result == null ? null : result.result(),
+                call.trace().traceId(),
                 call.sandboxed(),
                 entry.stream(),
                 entry.sequence());

@@ -3,6 +3,8 @@ package dev.sallyport.protocol;
 import dev.sallyport.spec.ApprovalsSpec;
 import dev.sallyport.spec.BreakerSpec;
 import dev.sallyport.spec.Durability;
+import dev.sallyport.spec.RemoteSpec;
+import dev.sallyport.spec.ServerSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +14,11 @@ public record KernelConfig(
         String sandbox,
         @Nullable String creator,
         String task,
+        Provenance provenance,
         List<Volume> volumes,
         List<String> credentials,
         List<Server> servers,
+        Doors doors,
         BreakerSpec breaker,
         ApprovalsSpec approvals,
         Durability durability) {
@@ -28,5 +32,7 @@ public record KernelConfig(
             String profile,
             List<String> volumes,
             List<String> credentials,
-            int timeoutSeconds) {}
+            int timeoutSeconds,
+            @Nullable RemoteSpec remote,
+            List<ServerSpec.Feature> expose) {}
 }

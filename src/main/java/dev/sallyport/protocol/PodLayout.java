@@ -30,6 +30,7 @@ public final class PodLayout {
     public static final int CANARY_PORT = 7472;
 
     public static final String KERNEL_PROBE_PATH = "/started";
+    public static final String REMOTES_PROBE_PATH = "/remotes";
     public static final String SERVER_PROBE_PATH = "/servers/";
 
     private PodLayout() {}

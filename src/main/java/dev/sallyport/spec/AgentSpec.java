@@ -1,5 +1,6 @@
 package dev.sallyport.spec;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
@@ -12,6 +13,16 @@ public record AgentSpec(
         @JsonPropertyDescription("The agent's image.") @Required @Pattern(Patterns.IMAGE)
         String image,
 
+        @JsonPropertyDescription(
+                "ClaudeCode, Codex or GeminiCli: writes that agent's settings and, unless there is a command, runs it on the task.")
+        @Nullable
+        Preset preset,
+
+        @JsonPropertyDescription(
+                "With a preset: false switches off the agent's own shell and file tools, which no rule judges, as far as it allows. Default: true.")
+        @Nullable
+        Boolean builtInTools,
+
         @JsonPropertyDescription("Replaces the image's entry point. 'sallyport run' needs it.") @Size(max = 64)
         List<String> command,
 
@@ -22,4 +33,20 @@ public record AgentSpec(
         List<EnvSpec> env,
 
         @JsonPropertyDescription("CPU, memory and disk.") @Nullable
-        ResourcesSpec resources) {}
+        ResourcesSpec resources) {
+    /** The agents whose settings Sallyport can write. */
+    public enum Preset {
+        @JsonProperty("ClaudeCode")
+        CLAUDE_CODE(ModelSpec.Provider.ANTHROPIC),
+        @JsonProperty("Codex")
+        CODEX(ModelSpec.Provider.OPENAI),
+        @JsonProperty("GeminiCli")
+        GEMINI_CLI(ModelSpec.Provider.GOOGLE);
+
+        public final ModelSpec.Provider provider;
+
+        Preset(ModelSpec.Provider provider) {
+            this.provider = provider;
+        }
+    }
+}

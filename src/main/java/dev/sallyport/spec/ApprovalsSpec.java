@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** How a sandbox's escalated calls wait. */
 public record ApprovalsSpec(
         @JsonPropertyDescription(
-                "How long a call is held open before the agent is told to retry it. Default: 240 if the agent asks for progress, else 50.")
+                "How long a call is held open before the agent is told to retry it. Default: 3600 with a preset, 240 if the agent asks for progress, else 50.")
         @Min(1)
         @Max(86400)
         @Nullable

@@ -1,6 +1,7 @@
 package dev.sallyport.spec;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
@@ -30,6 +31,14 @@ public record ProfileSpec(
                     "The arguments that may be given. Any other is denied as missing-annotation. One may be listed several times, and each entry counts.")
             @Size(max = 256)
             List<Argument> arguments) {}
+
+    /** How far a tool goes beyond the value that it is given. */
+    public enum Reach {
+        @JsonProperty("Repository")
+        REPOSITORY,
+        @JsonProperty("Anything")
+        ANYTHING
+    }
 
     /** One meaning of one argument. */
     public record Argument(
@@ -69,10 +78,15 @@ public record ProfileSpec(
             @JsonPropertyDescription(
                     "The server ignores the case of this identifier, so it is judged and sent in lower case. Default: false.")
             @Nullable
-            Boolean ignoreCase) {
+            Boolean ignoreCase,
+
+            @JsonPropertyDescription(
+                    "Repository: the tool acts on the whole git repository around this path. Anything: it may act on any value of this role, whatever is given. Default: just what is given.")
+            @Nullable
+            Reach reach) {
 
         public static Argument unjudged(String name) {
-            return new Argument(name, List.of(), null, null, null, null, null, null);
+            return new Argument(name, List.of(), null, null, null, null, null, null, null);
         }
 
         public boolean isRecursive() {

@@ -7,6 +7,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An agent, its tool servers, and what stands between them. */
@@ -30,8 +31,18 @@ public record SandboxSpec(
         @JsonPropertyDescription("The MCP servers that the agent can call through the kernel.") @Size(max = 16)
         List<ServerSpec> servers,
 
+        @JsonPropertyDescription("The model providers that the agent can call, with no key of its own.") @Size(max = 3)
+        List<ModelSpec> models,
+
+        @JsonPropertyDescription("Loopback reverse proxies for the agent that add a credential.") @Size(max = 16)
+        List<RouteSpec> routes,
+
+        @JsonPropertyDescription("The hosts to which the kernel opens tunnels for the agent. Default: none.")
+        @Size(max = 64)
+        List<EgressSpec> egress,
+
         @JsonPropertyDescription(
-                "The ToolPolicies of this namespace whose rules are pooled. With none, every call is denied.")
+                "The ToolPolicies of this namespace whose rules are pooled. With none, every tool call and push is denied.")
         @Size(max = 16)
         List<Reference> policyRefs,
 
@@ -66,6 +77,17 @@ public record SandboxSpec(
     }
 
     public ApprovalsSpec approvalsOrDefault() {
-        return requireNonNullElse(approvals, ApprovalsSpec.DEFAULT);
+        ApprovalsSpec given = requireNonNullElse(approvals, ApprovalsSpec.DEFAULT);
+        // A preset raises its agent's own time limit to fit.
+        return given.holdSeconds() == null && agent.preset() != null
+                ? new ApprovalsSpec(3600, given.maxPending(), given.autoApprover())
+                : given;
+    }
+
+    public List<ServerSpec.Contained> containedServers() {
+        return servers.stream()
+                .flatMap(server -> Stream.ofNullable(server.container())
+                        .map(container -> new ServerSpec.Contained(server.name(), container)))
+                .toList();
     }
 }

@@ -49,8 +49,14 @@ public final class SandboxValidation {
 
         checkEnv("spec.agent.env", spec.agent().env());
         Problems.each("spec.volumes", spec.volumes(), this::checkVolume);
-        Problems.each(
-                "spec.servers", spec.servers(), (at, server) -> checkContainer(at + ".container", server.container()));
+        Problems.each("spec.servers", spec.servers(), (at, server) -> {
+            if ((server.container() == null) == (server.remote() == null)) {
+                problems.add(at, "needs exactly one of container and remote");
+            } else if (server.container() != null) {
+                checkContainer(at + ".container", server.container());
+            }
+        });
+        WayOutValidation.check(spec, problems);
         problems.throwIfAny();
     }
 

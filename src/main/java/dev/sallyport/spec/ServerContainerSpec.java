@@ -33,6 +33,10 @@ public record ServerContainerSpec(
         @JsonPropertyDescription("The credentials that the kernel hands to this server.") @Size(max = 16)
         List<Delivery> credentials,
 
+        @JsonPropertyDescription("The hosts to which the kernel opens tunnels for this server. Default: none.")
+        @Size(max = 64)
+        List<EgressSpec> egress,
+
         @JsonPropertyDescription(
                 "Accepts that this server holds a credential and mounts a volume that the agent can write, where the agent could plant a file that makes the server give the credential away.")
         @Nullable

@@ -2,11 +2,14 @@ package dev.sallyport.spec;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An MCP server. */
@@ -27,14 +30,37 @@ public record ServerSpec(
         @Required
         Reference profileRef,
 
-        @JsonPropertyDescription("The server's own container. It speaks MCP on standard input and output.") @Required
+        @JsonPropertyDescription("The server's own container. It speaks MCP on standard input and output.") @Nullable
         ServerContainerSpec container,
+
+        @JsonPropertyDescription("In place of a container: a server that the kernel reaches over HTTP.") @Nullable
+        RemoteSpec remote,
+
+        @JsonPropertyDescription(
+                "What it offers beside tools: Resources, Prompts. Each read is judged like a call. Default: neither.")
+        @Size(max = 2)
+        List<Feature> expose,
 
         @JsonPropertyDescription("How long the kernel waits for a call's result. Default: 600.")
         @Min(1)
         @Max(86400)
         @Nullable
         Integer timeoutSeconds) {
+
+    /** What a server can opt in to. */
+    public enum Feature {
+        @JsonProperty("Resources")
+        RESOURCES,
+        @JsonProperty("Prompts")
+        PROMPTS
+    }
+
+    /** A server that has a container. */
+    public record Contained(String name, ServerContainerSpec container) {}
+
+    public List<ServerContainerSpec.Mount> mounts() {
+        return container == null ? List.of() : container.volumeMounts();
+    }
 
     public String prefixOrDefault() {
         return requireNonNullElse(toolPrefix, name + "__");

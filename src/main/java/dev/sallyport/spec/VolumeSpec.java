@@ -31,7 +31,21 @@ public record VolumeSpec(
         String claimName,
 
         @JsonPropertyDescription("Source: a ConfigMap, read-only, with a file for each key.") @Nullable
-        Reference configMap) {
+        Reference configMap,
+
+        @JsonPropertyDescription(
+                "A repository that is cloned into it before the agent starts, unless it has a .git already.")
+        @Nullable
+        Git git) {
+    /** What is cloned. */
+    public record Git(
+            @JsonPropertyDescription("One of spec.routes, of type Git.") @Required @Pattern(Patterns.SHORT_NAME)
+            String route,
+
+            @JsonPropertyDescription("A branch, tag or commit. Default: the repository's own HEAD.")
+            @Pattern("^[A-Za-z0-9_][-A-Za-z0-9_./+@]{0,254}$")
+            @Nullable
+            String ref) {}
 
     /** How a volume is mounted in the agent's container. */
     public enum Access {

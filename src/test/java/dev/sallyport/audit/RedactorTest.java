@@ -43,4 +43,25 @@ class RedactorTest {
 
         assertThat(recorded.arguments().toString()).doesNotContain("s3cr");
     }
+
+    @Test
+    void theAuditAlsoMasksWellKnownTokensAndCardNumbers() {
+        String text = "ghp_" + "a".repeat(36) + " 4111 1111 1111 1111 order 4111111111111112";
+        assertThat(new Redactor().forAudit().mask(text))
+                .isEqualTo("ghp[REDACTED] [REDACTED]1111 order 4111111111111112");
+        assertThat(new Redactor().mask(text)).isEqualTo(text);
+    }
+
+    @Test
+    void aStreamIsMaskedWhereverItIsSplitAndNotHeldUp() {
+        Redactor streaming = new Redactor();
+        streaming.learn("secret-value-1".getBytes(UTF_8));
+        String text = "a secret-value-1 b\n";
+        for (int split = 0; split < text.length(); split++) {
+            StreamMask mask = streaming.forStream(true);
+            assertThat(new String(mask.pass(text.substring(0, split).getBytes(UTF_8)), UTF_8)
+                            + new String(mask.pass(text.substring(split).getBytes(UTF_8)), UTF_8))
+                    .isEqualTo("a [REDACTED]**** b\n");
+        }
+    }
 }

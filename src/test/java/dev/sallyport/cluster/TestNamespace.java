@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.contentOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Sets;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.testing.LocalRun;
 import dev.sallyport.testing.Program;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 
 /** A namespace of one test's own. */
@@ -95,12 +97,18 @@ final class TestNamespace implements AutoCloseable {
                                 .path("reason")
                                 .asText())
                         .as(() -> kubectl("logs", sandbox, "--all-containers").out())
-                        .isNotEqualTo("AgentFailed"))
+                        .isNotIn(Sets.difference(Set.of("AgentFailed", "SetupFailed", "FenceFailed"), Set.of(reason))))
                 .until(
                         () -> condition("agentsandbox/" + sandbox, "Ready"),
                         ready -> ready.path("reason").asText().equals(reason))
                 .get("message")
                 .asText();
+    }
+
+    void requireNotEnded(String sandbox) {
+        assertThat(get("agentsandbox/" + sandbox).at("/status/phase").asText())
+                .as(() -> kubectl("logs", sandbox, "--all-containers").out())
+                .isNotIn("Succeeded", "Failed");
     }
 
     String eventReasons(String sandbox) {

@@ -105,6 +105,7 @@ class AutoApproverApprovesOrEscalatesTest extends WithLocalRun {
         provider.answer(200, ANTHROPIC);
         agent.call("probe__touch", "path: /records/a");
         agent.call("probe__touch", "{path: /records/a, note: again}");
+        agent.call("probe__remove", "path: [/records/a, /records/a]");
         assertThat(run.received()).isEmpty();
     }
 

@@ -13,9 +13,13 @@ import org.junit.jupiter.api.Test;
 class OneDoorTest extends WithLocalRun {
     @Test
     void noCodeButTheCoordinatorReachesAServer() {
-        assertThat(Code.callersOf("mcp.StdioClient", "callTool")).containsExactly("Upstream.forward");
-        assertThat(Code.callersOf("kernel.Upstream", "forward")).containsExactly("Coordinator.mediate");
-        assertThat(Code.callersOf("kernel.CallAudit$Grant", "<init>")).containsExactly("CallAudit.grantOnceStored");
+        assertThat(Code.callersOf("kernel.Grant", "<init>")).containsExactly("CallAudit.grantOnceStored");
+        assertThat(Code.callersOf("kernel.CallAudit", "grant")).containsExactly("Coordinator.enforce");
+        assertThat(Code.callersOf("kernel.Passage", "run")).containsExactly("Coordinator.mediate");
+        assertThat(Code.callersOf("mcp.McpClient", "callTool")).containsExactly("ToolPassage.run");
+        assertThat(Code.callersOf("mcp.McpClient", "lookUp")).containsExactly("LookupPassage.run");
+        assertThat(Code.callersOf("net.Outside", "client"))
+                .containsExactlyInAnyOrder("Forwarder.forward", "ServerLink.to", "Outside.fetch");
     }
 
     @Test

@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sallyport.kernel.pod.FenceCanary;
 import dev.sallyport.protocol.CallRecord;
+import dev.sallyport.testing.MockServer;
 import dev.sallyport.testing.WithLocalRun;
+import dev.sallyport.testing.Yaml;
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Invariant 14. The fenced wiring is shown in the cluster's MainJobTest and IsolationTest. */
@@ -32,5 +36,25 @@ class SecurityFieldsAreMeasuredTest extends WithLocalRun {
         assertThat(agent.call("probe__say", "{text: 'connect EPERM', isError: true}")
                         .text())
                 .isEqualTo("connect EPERM");
+    }
+
+    @Test
+    void aCallIsMarkedOnlyIfTheKernelRefusedItsServerAConnection() throws Exception {
+        try (MockServer host = new MockServer()) {
+            start(scenario().opaque("probe", "egress: [{host: 127.0.0.1, port: %d}]".formatted(host.port())));
+            List<String> results = Stream.of("127.0.0.1", "localhost")
+                    .map(name -> agent.request(
+                                    "tools/call",
+                                    Yaml.object("{name: probe__dial, arguments: {target: '%s:%d'}}"
+                                            .formatted(name, host.port())))
+                            .toString())
+                    .toList();
+            assertThat(results.getFirst()).contains("200").doesNotContain("BLOCKED");
+            assertThat(results.getLast()).contains("403", "[SANDBOX BLOCKED]");
+            assertThat(run.finish())
+                    .filteredOn(call -> call.tool().equals("dial"))
+                    .extracting(call -> call.result().blocked())
+                    .containsExactly(null, true);
+        }
     }
 }

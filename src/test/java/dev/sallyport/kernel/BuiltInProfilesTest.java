@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -110,5 +111,20 @@ class BuiltInProfilesTest extends WithLocalRun {
                         "allow own succeeded",
                         "deny unmatched refused policy",
                         "deny unmatched refused policy");
+    }
+
+    @Test
+    void aFolderInARepositoryIsJudgedAsThatRepository() throws Exception {
+        start(
+                scenario()
+                        .server(GIT)
+                        .policy(
+                                "{protectedPaths: [/ws/r/secrets], rules: [{name: all, decision: Allow, match: {servers: [git]}}]}"));
+        run.write("/ws/r/.git/HEAD", "");
+        run.write("/ws/r/docs/a", "");
+        run.write("/ws/linked/.git", "gitdir: ../r/.git");
+        Stream.of("r/docs", "linked")
+                .forEach(path -> agent.call("git__git_show", "{object: HEAD, path: " + path + "}"));
+        assertThat(run.verdicts()).hasSize(2).containsOnly("deny protected-path refused policy");
     }
 }

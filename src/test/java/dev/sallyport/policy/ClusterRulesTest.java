@@ -46,4 +46,11 @@ class ClusterRulesTest {
                         .bind())
                 .hasMessageContaining(problem);
     }
+
+    @Test
+    void aSearchCouldReachAnyRepository() {
+        assertThat(Rules.one("Deny", "{values: [acme/secret]}")
+                        .decide("github", "search_issues", "{owner: acme, repo: open, query: 'repo:acme/secret'}"))
+                .isEqualTo("deny rule");
+    }
 }

@@ -8,11 +8,14 @@ import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.Cause;
 import dev.sallyport.protocol.Decision;
 import dev.sallyport.protocol.Ending;
+import dev.sallyport.protocol.Provenance;
+import dev.sallyport.protocol.Trace;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /** Well-formed audit chains, for tests to damage. */
@@ -21,7 +24,8 @@ public final class Chains {
 
     /** An opening entry for {@code team/job}, this many calls, and a seal. */
     public static List<String> sealed(int calls) {
-        List<AuditEvent> events = new ArrayList<>(List.of(new AuditEvent.Opened("team", "job", null, "")));
+        List<AuditEvent> events = new ArrayList<>(
+                List.of(new AuditEvent.Opened("team", "job", null, "", new Provenance(Map.of(), Map.of()))));
         for (int call = 0; call < calls; call++) {
             events.add(new AuditEvent.Decided(
                     "fs",
@@ -34,6 +38,7 @@ public final class Chains {
                     null,
                     "sha256:0",
                     true,
+                    Trace.childOf(null),
                     Ending.of(Cause.POLICY)));
         }
         events.add(new AuditEvent.Sealed());

@@ -55,6 +55,15 @@ public final class LocalRun implements AutoCloseable {
         return agent;
     }
 
+    /** One of the variables that the agent would get. */
+    public String variable(String name) {
+        return sandbox.environment().get(name);
+    }
+
+    public void prepare() throws Exception {
+        sandbox.prepare();
+    }
+
     public URI url() {
         return sandbox.url();
     }

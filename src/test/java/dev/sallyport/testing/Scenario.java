@@ -3,6 +3,7 @@ package dev.sallyport.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.audit.AuditLog;
+import dev.sallyport.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -98,6 +99,17 @@ public final class Scenario {
     public Scenario resource(String yaml) {
         more.add(Yaml.tree(yaml));
         return this;
+    }
+
+    /** Adds the credential {@code key}, with this value. */
+    public Scenario credential(String value) {
+        return resource(Json.object()
+                        .put("apiVersion", "v1")
+                        .put("kind", "Secret")
+                        .<ObjectNode>set("metadata", Json.object().put("name", "key"))
+                        .set("stringData", Json.object().put("value", value))
+                        .toString())
+                .spec("credentials: [{name: key, secretKeyRef: {name: key, key: value}}]");
     }
 
     public Scenario auditLimits(AuditLog.Limits given) {

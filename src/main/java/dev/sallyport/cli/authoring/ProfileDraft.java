@@ -106,6 +106,7 @@ public final class ProfileDraft {
                     null,
                     recursive ? true : null,
                     null,
+                    null,
                     null));
         }
     }

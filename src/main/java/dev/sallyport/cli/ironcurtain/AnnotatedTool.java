@@ -119,7 +119,13 @@ final class AnnotatedTool {
                             null,
                             recursive ? true : null,
                             each.getKey().optional() ? true : null,
-                            first == Role.IDENTIFIER ? true : null);
+                            first == Role.IDENTIFIER ? true : null,
+                            first.kind() == Role.Kind.PATH
+                                    ? known(argument)
+                                            .flatMap(meaning -> Stream.ofNullable(meaning.reach()))
+                                            .findFirst()
+                                            .orElse(null)
+                                    : null);
                 })
                 .toList();
     }
@@ -158,7 +164,7 @@ final class AnnotatedTool {
 
     private static ProfileSpec.Argument optional(String argument, List<Role> roles, @Nullable String relativeTo) {
         return new ProfileSpec.Argument(
-                argument, roles, null, null, relativeTo, relativeTo == null ? null : true, true, null);
+                argument, roles, null, null, relativeTo, relativeTo == null ? null : true, true, null, null);
     }
 
     private Stream<ProfileSpec.Argument> known(String argument) {

@@ -53,7 +53,7 @@ public final class LocalPlan {
     }
 
     public void requireAgentCommand() throws InvalidInputException {
-        if (sandbox.spec().agent().command().isEmpty()) {
+        if (sandbox.spec().agent().command().isEmpty() && sandbox.spec().agent().preset() == null) {
             throw document.refuse(
                     "spec.agent.command",
                     "is needed, since a local run has no image to take it from; add it, or use --no-agent");

@@ -7,8 +7,8 @@ import dev.sallyport.audit.AuditLog;
 import dev.sallyport.kernel.Credentials;
 import dev.sallyport.kernel.Kernel;
 import dev.sallyport.kernel.KernelLog;
-import dev.sallyport.kernel.ServerConnector;
 import dev.sallyport.net.Outside;
+import dev.sallyport.operator.model.AgentSetup;
 import dev.sallyport.operator.model.Sandbox;
 import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.protocol.PolicyBundle;
@@ -24,8 +24,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +38,12 @@ public final class LocalSandbox implements Closeable {
     private final LocalPlan plan;
     private final LocalFolders folders;
     private final ChildProcesses children = new ChildProcesses();
+    private final Credentials credentials = new Credentials();
     private final Kernel kernel;
     private final URI url;
+    /** Known once the doors have their ports. */
+    private final CompletableFuture<AgentSetup> setup = new CompletableFuture<>();
+
     private @Nullable Process agent;
     private boolean closed;
 
@@ -46,19 +52,17 @@ public final class LocalSandbox implements Closeable {
         this.plan = plan;
         this.folders = new LocalFolders(plan, state);
         Sandbox sandbox = plan.sandbox;
-        Credentials credentials = new Credentials();
+
         plan.credentials.forEach(credentials::put);
-        Map<String, ServerConnector> connectors = new HashMap<>();
-        for (ServerSpec server : sandbox.spec().servers()) {
-            connectors.put(server.name(), children.connector(command(server)));
-        }
+
         this.kernel = new Kernel(
                 new Kernel.Wiring(
                         sandbox.kernelConfig(),
                         folders.byVolume(),
-                        server -> requireNonNull(connectors.get(server.name())),
+                        server ->
+                                () -> children.connector(command(server.name())).connect(),
                         state.spool(sandbox.namespace(), sandbox.name()),
-                        folders.home("kernel").resolve("pins.json"),
+                        folders.home("kernel"),
                         state.receiver(sandbox.namespace(), sandbox.name()),
                         limits,
                         state.approvalChannel(sandbox.namespace(), sandbox.name()),
@@ -69,6 +73,12 @@ public final class LocalSandbox implements Closeable {
                 plan.bundle);
         // With no fence, every user of this machine can reach the port, so the URL itself is the key.
         this.url = kernel.serve(0, PodLayout.MCP_PATH + "/" + UUID.randomUUID());
+        setup.complete(new AgentSetup(
+                sandbox.spec(),
+                new AgentSetup.Addresses(
+                        url.toString(),
+                        kernel::actualPort,
+                        folders.home("agent").toString())));
     }
 
     public URI url() {
@@ -87,18 +97,54 @@ public final class LocalSandbox implements Closeable {
         kernel.usePolicy(bundle);
     }
 
+    /** The variables by which an agent finds its doors. */
+    public Map<String, String> environment() {
+        return setup.join().environment();
+    }
+
+    void useCredentials(Map<String, byte[]> values) {
+        values.forEach(credentials::put);
+    }
+
+    /** Writes a preset's settings, and clones. */
+    public void prepare() throws IOException, InterruptedException {
+        for (AgentSetup.Step step : setup.join().steps()) {
+            Path home = folders.home("agent");
+            Path folder = step.volume() == null
+                    ? home
+                    : requireNonNull(folders.byVolume().get(step.volume().name()));
+            Process process = children.start(new LocalCommand(Map.of(), home)
+                    .build(List.of(), List.of(), List.of())
+                    .command(step.command())
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true));
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+            if (process.waitFor() != 0) {
+                throw new IOException(step.name() + " failed: " + output.strip());
+            }
+        }
+    }
+
     public synchronized Process startAgent() throws IOException {
         AgentSpec spec = plan.sandbox.spec().agent();
-        agent = children.start(new LocalCommand(mountPaths(), folders.home("agent"))
-                .declare(PodLayout.MCP_URL_VARIABLE, url.toString())
-                .declare(PodLayout.TASK_VARIABLE, plan.sandbox.spec().taskOrEmpty())
-                .build(spec.env(), spec.command(), spec.args())
+        LocalCommand command = new LocalCommand(mountPaths(), folders.home("agent"));
+        environment().forEach(command::declare);
+        agent = children.start(command.build(spec.env(), setup.join().command(), spec.args())
+                .directory(setup.join()
+                        .workingFolder()
+                        .map(mountPaths()::get)
+                        .map(Path::toFile)
+                        .orElse(null))
                 .inheritIO()
                 .redirectInput(new File("/dev/null")));
         return agent;
     }
 
-    private ProcessBuilder command(ServerSpec server) throws IOException {
+    private ProcessBuilder command(String name) throws IOException {
+        ServerSpec.Contained server = plan.sandbox.spec().containedServers().stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElseThrow();
         ServerContainerSpec container = server.container();
         Path home = folders.home("server-" + server.name());
         Map<String, Path> paths = mountPaths();
@@ -114,6 +160,7 @@ public final class LocalSandbox implements Closeable {
         }
         LocalCommand command = new LocalCommand(paths, home);
         variables.forEach(command::hide);
+        setup.join().proxyVariables(name).forEach(command::declare);
         return command.build(container.env(), container.command(), container.args());
     }
 

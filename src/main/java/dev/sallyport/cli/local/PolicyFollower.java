@@ -6,6 +6,7 @@ import dev.sallyport.cli.files.Manifests;
 import dev.sallyport.operator.model.Binding;
 import dev.sallyport.operator.model.Sandbox;
 import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.spec.CredentialSpec;
 import dev.sallyport.text.InvalidInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,11 +15,12 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Hands a local kernel each edit of its policy files, as the operator does for a pod. */
+/** Hands a local kernel each edit of its policies and Secrets, as happens in a pod. */
 public final class PolicyFollower implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(250);
 
@@ -102,6 +104,13 @@ public final class PolicyFollower implements AutoCloseable {
                     : Sandbox.accept(manifests.sandboxes().getFirst().resource());
             if (!edited.kernelConfig().equals(sandbox.plan().sandbox.kernelConfig())) {
                 throw new InvalidInputException("only policyRefs and acceptedTools can change in a running sandbox");
+            }
+            for (CredentialSpec credential : edited.spec().credentials()) {
+                manifests
+                        .secret(credential.secretKeyRef().name())
+                        .flatMap(secret -> Optional.ofNullable(
+                                secret.values().get(credential.secretKeyRef().key())))
+                        .ifPresent(value -> sandbox.useCredentials(Map.of(credential.name(), value)));
             }
             Binding binding = new Binding(edited, manifests);
             if (binding.finding().reason().isWarning()) {

@@ -2,8 +2,9 @@ package dev.sallyport.cli.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sallyport.mcp.Channel;
+import dev.sallyport.mcp.McpClient;
 import dev.sallyport.mcp.NoReplyException;
-import dev.sallyport.mcp.StdioClient;
 import dev.sallyport.mcp.ToolDefinition;
 import dev.sallyport.text.Printable;
 import java.io.IOException;
@@ -26,10 +27,10 @@ public final class ToolLister {
         Path errors = home.resolve("errors");
         Process server =
                 children.start(process.build(List.of(), command, List.of()).redirectError(errors.toFile()));
-        try (StdioClient client =
-                new StdioClient(server.getInputStream(), server.getOutputStream(), new StdioClient.Listener() {
+        try (McpClient client = new McpClient(
+                Channel.overStdio(server.getInputStream(), server.getOutputStream()), new McpClient.Listener() {
                     @Override
-                    public void toolsChanged() {}
+                    public void listsChanged() {}
 
                     @Override
                     public void closed() {}
@@ -39,7 +40,7 @@ public final class ToolLister {
                         log.accept(text);
                     }
                 })) {
-            client.initialize();
+            client.connect();
             return client.listTools();
         } catch (NoReplyException e) {
             throw new IOException(

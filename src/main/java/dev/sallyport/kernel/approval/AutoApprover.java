@@ -1,14 +1,12 @@
 package dev.sallyport.kernel.approval;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sallyport.audit.Redactor;
 import dev.sallyport.policy.CallTarget;
 import dev.sallyport.policy.Facet;
 import dev.sallyport.policy.Objection;
+import dev.sallyport.protocol.FacetRecord;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
-import dev.sallyport.text.Sha256;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -33,7 +31,7 @@ public final class AutoApprover {
     private final ModelApi api;
     private final String task;
     private final Redactor redactor;
-    /** A model may answer otherwise the next time, and must not get to approve what a person has denied. */
+    /** Values, whatever their tool or role. A model may answer otherwise the next time, and must not get to approve what a person has denied. */
     private final Set<String> leftToAPerson = ConcurrentHashMap.newKeySet();
 
     public AutoApprover(ModelApi api, String task, Redactor redactor) {
@@ -53,13 +51,15 @@ public final class AutoApprover {
         CallTarget target = question.call().target();
         String shown = redactor.mask(Json.text(new Shown(
                 task, target.server(), target.tool(), question.decision().reason(), values)));
-        String digest = Sha256.hex(shown.getBytes(UTF_8));
-        if (leftToAPerson.size() >= MAX_REMEMBERED || leftToAPerson.contains(digest)) {
+        List<String> subjects = question.call().facets().stream()
+                .map(facet -> facet.forAudit().map(FacetRecord::value).orElse(target.server() + " " + target.tool()))
+                .toList();
+        if (leftToAPerson.size() >= MAX_REMEMBERED || subjects.stream().anyMatch(leftToAPerson::contains)) {
             return new AutoVerdict.Escalate("it was left to a person before");
         }
         AutoVerdict verdict = askModel(shown);
         if (verdict instanceof AutoVerdict.Escalate) {
-            leftToAPerson.add(digest);
+            leftToAPerson.addAll(subjects);
         }
         return verdict;
     }

@@ -4,7 +4,6 @@ import com.google.common.collect.Comparators;
 import dev.sallyport.audit.ApprovalChannel;
 import dev.sallyport.audit.AuditLog;
 import dev.sallyport.audit.Redactor;
-import dev.sallyport.mcp.Caller;
 import dev.sallyport.protocol.Answer;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
@@ -53,7 +52,7 @@ public final class Escalations {
         syncing.interrupt();
     }
 
-    public Answer answer(Question question, Caller caller) throws CallStoppedException, InterruptedException {
+    public Answer answer(Question question, Waiter caller) throws CallStoppedException, InterruptedException {
         Instant holdEnds = Instant.now().plus(settings.hold(caller.asksForProgress()));
         if (autoApprover != null && tickets.find(question).isEmpty()) {
             tickets.requireRoom();
@@ -66,22 +65,31 @@ public final class Escalations {
                     log.accept("The auto-approver leaves a call to a person: " + why);
             }
         }
-        Ticket ticket = tickets.findOrOpen(question);
-        if (ticket.question.entry() == question.entry()) {
-            log.accept("A call of " + question.call().target().tool() + " waits for approval " + ticket.name);
-        }
+        Ticket ticket = open(question);
         do {
+            boolean remembered = tickets.isRemembered(ticket);
             caller.tellOfWait("Waiting for a person to answer request " + ticket.name + ".");
-            Optional<Answer> answer =
-                    tickets.await(ticket, caller, Comparators.min(PROGRESS, Duration.between(Instant.now(), holdEnds)));
+            Optional<Answer> answer = tickets.await(
+                    ticket, question, caller, Comparators.min(PROGRESS, Duration.between(Instant.now(), holdEnds)));
             if (answer.isPresent()) {
                 return answer.get();
+            }
+            if (remembered && !tickets.isOpen(ticket)) {
+                ticket = open(question);
             }
         } while (Instant.now().isBefore(holdEnds));
         throw new CallStoppedException(
                 Cause.APPROVAL_PENDING,
                 question.decision().reason() + " Request " + ticket.name
                         + " is still waiting for a person. Repeat exactly this call later to get the answer.");
+    }
+
+    private Ticket open(Question question) throws CallStoppedException {
+        Ticket ticket = tickets.findOrOpen(question);
+        if (ticket.question.entry() == question.entry()) {
+            log.accept("A call of " + question.call().target().tool() + " waits for approval " + ticket.name);
+        }
+        return ticket;
     }
 
     private void sync() {

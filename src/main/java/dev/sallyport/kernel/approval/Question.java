@@ -12,6 +12,7 @@ import dev.sallyport.protocol.KernelConfig;
 import dev.sallyport.spec.ApprovalRuleSpec;
 import dev.sallyport.spec.ApprovalSpec;
 import dev.sallyport.text.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -33,6 +34,13 @@ public record Question(
 
     Key key() {
         return new Key(call.digest(), toolDigest, objections);
+    }
+
+    Duration timeout() {
+        return objections.stream()
+                .map(objection -> objection.terms().timeoutOrDefault())
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
     }
 
     /** The request meets the terms of every rule that objects. */
@@ -69,10 +77,6 @@ public record Question(
                         .toList(),
                 terms.stream().allMatch(ApprovalRuleSpec::allowsSelf),
                 Json.digest(Json.array().add(name).add(toolDigest).add(call.digest())),
-                now.plus(terms.stream()
-                                .map(ApprovalRuleSpec::timeoutOrDefault)
-                                .min(Comparator.naturalOrder())
-                                .orElseThrow())
-                        .truncatedTo(ChronoUnit.MILLIS));
+                now.plus(timeout()).truncatedTo(ChronoUnit.MILLIS));
     }
 }

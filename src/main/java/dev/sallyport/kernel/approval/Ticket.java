@@ -2,6 +2,7 @@ package dev.sallyport.kernel.approval;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.sallyport.audit.AuditLog;
 import dev.sallyport.audit.Redactor;
 import dev.sallyport.policy.Likeness;
@@ -95,7 +96,8 @@ final class Ticket {
                 enter(ApprovalPhase.APPROVED, given.by(), given.reason());
             } else {
                 likeness = new Likeness(question.call(), question.objections(), remember.folder());
-                ends = now.plus(Durations.parse(remember.duration(), ApprovalSpec.Remember.LONGEST));
+                ends = now.plus(Comparators.min(
+                        Durations.parse(remember.duration(), ApprovalSpec.Remember.LONGEST), question.timeout()));
                 enter(ApprovalPhase.REMEMBERED, given.by(), given.reason());
             }
         } catch (InvalidInputException e) {
@@ -111,12 +113,12 @@ final class Ticket {
     }
 
     /** The verdict, for one call. An approval that is not remembered is used up by this. */
-    Answer claim() {
+    Answer claim(Question claimant) {
         ApprovalSpec.Verdict given = requireNonNull(verdict);
         boolean approved = phase != ApprovalPhase.DENIED;
-        Answer.Source source = used ? Answer.Source.REMEMBERED : Answer.Source.PERSON;
+        Answer.Source source = used || !claimant.key().equals(key) ? Answer.Source.REMEMBERED : Answer.Source.PERSON;
         told = true;
-        used = approved;
+        used |= approved && source == Answer.Source.PERSON;
         if (phase == ApprovalPhase.APPROVED) {
             close(ApprovalPhase.USED, null, null);
         }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sallyport.audit.AuditLog;
 import dev.sallyport.audit.Redactor;
-import dev.sallyport.mcp.Caller;
 import dev.sallyport.protocol.Answer;
 import dev.sallyport.protocol.ApprovalSync;
 import dev.sallyport.protocol.CallStoppedException;
@@ -88,14 +87,15 @@ final class Tickets {
         return ticket;
     }
 
-    /** Empty if there is no answer yet. An approval counts only once the collector has vouched for it anew, as it may have been revoked. */
-    synchronized Optional<Answer> await(Ticket ticket, Caller caller, Duration patience)
+    /** Empty if there is no answer yet, or a remembered approval turns out to have ended. An approval counts only once the collector has vouched for it anew, as it may have been revoked. */
+    synchronized Optional<Answer> await(Ticket ticket, Question question, Waiter caller, Duration patience)
             throws CallStoppedException, InterruptedException {
         if (waitingCalls >= MAX_WAITING_CALLS) {
             throw new CallStoppedException(
                     Cause.OVERLOADED, "At most " + MAX_WAITING_CALLS + " calls may wait for approval at once.");
         }
         long arrivedIn = rounds;
+        boolean remembered = ticket.phase == ApprovalPhase.REMEMBERED;
         long deadline = System.nanoTime() + patience.toNanos();
         waitingCalls++;
         wanted = true;
@@ -107,6 +107,9 @@ final class Tickets {
                             Cause.CALLER_CANCELLED, "Its caller left while it waited, so it did not run.");
                 }
                 ticket.expireIfDue(Instant.now());
+                if (remembered && !ticket.phase.isOpen()) {
+                    return Optional.empty();
+                }
                 boolean answered = switch (ticket.phase) {
                     case PENDING -> false;
                     case APPROVED, REMEMBERED -> ticket.confirmedIn > arrivedIn;
@@ -125,7 +128,7 @@ final class Tickets {
                                 "Request " + ticket.name + " no longer stands. Call again to ask anew.");
                 };
                 if (answered) {
-                    return Optional.of(ticket.claim());
+                    return Optional.of(ticket.claim(question));
                 }
                 long left = deadline - System.nanoTime();
                 if (left <= 0) {
@@ -183,5 +186,13 @@ final class Tickets {
         closed = true;
         byName.values().forEach(ticket -> ticket.close(ApprovalPhase.VOID, null, why));
         notifyAll();
+    }
+
+    synchronized boolean isOpen(Ticket ticket) {
+        return ticket.phase.isOpen();
+    }
+
+    synchronized boolean isRemembered(Ticket ticket) {
+        return ticket.phase == ApprovalPhase.REMEMBERED;
     }
 }

@@ -94,7 +94,7 @@ public final class PodKernel {
                         .collect(Collectors.toMap(KernelConfig.Volume::name, volume -> Path.of(volume.mountPath()))),
                 server -> new PipeConnector(Path.of(PodLayout.SERVERS_FOLDER, server.name())),
                 Path.of(PodLayout.SPOOL_FOLDER),
-                Path.of(PodLayout.SPOOL_FOLDER, "pins.json"),
+                Path.of(PodLayout.SPOOL_FOLDER),
                 link,
                 AuditLog.Limits.DEFAULT,
                 link,

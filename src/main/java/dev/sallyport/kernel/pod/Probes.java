@@ -35,6 +35,9 @@ final class Probes {
         if (path.startsWith(PodLayout.SERVER_PROBE_PATH)) {
             return kernel.isServerUp(path.substring(PodLayout.SERVER_PROBE_PATH.length())) ? 200 : 503;
         }
+        if (path.equals(PodLayout.REMOTES_PROBE_PATH)) {
+            return kernel.areRemoteServersUp() ? 200 : 503;
+        }
         return path.equals(PodLayout.KERNEL_PROBE_PATH) ? 200 : 404;
     }
 }

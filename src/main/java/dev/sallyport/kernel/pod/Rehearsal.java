@@ -43,7 +43,7 @@ public final class Rehearsal {
     private static final String CONFIG = """
             {"namespace": "n", "sandbox": "s", "task": "", "volumes": [{"name": "v", "mountPath": "/v"}],
              "servers": [{"name": "fs", "toolPrefix": "", "profile": "filesystem", "volumes": ["v"], "timeoutSeconds": 60}],
-             "breaker": {}, "approvals": {}, "durability": "Collector"}""";
+             "breaker": {}, "approvals": {}, "doors": {}, "provenance": {}, "durability": "Collector"}""";
     private static final String POLICY = """
             {"type": "in-force", "policies": [{"name": "p", "spec": {"protectedPaths": ["/v/0"],
              "rules": [{"name": "r", "decision": "Allow", "match": {"roles": ["read-path"], "within": ["/v"], "when": "!has(args.head) || args.head < 9"}}]}}]}""";
@@ -65,7 +65,7 @@ public final class Rehearsal {
                         Map.of("v", folder),
                         _ -> Rehearsal::server,
                         folder.resolve("spool"),
-                        folder.resolve("pins.json"),
+                        folder,
                         _ -> {},
                         AuditLog.Limits.DEFAULT,
                         _ -> new ApprovalSync.Reply(List.of()),

@@ -2,6 +2,7 @@ package dev.sallyport.operator.model;
 
 import dev.sallyport.policy.host.WebUrl;
 import dev.sallyport.spec.ApprovalsSpec;
+import dev.sallyport.spec.AuthSpec;
 import dev.sallyport.spec.SandboxSpec;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Problems;
@@ -28,7 +29,30 @@ final class Endpoints {
             all.add(new Endpoint(
                     "spec.approvals.autoApprover", approver.urlOrDefault(), ".credential", approver.credential()));
         }
+        Problems.each(
+                "spec.models",
+                spec.models(),
+                (at, model) -> all.add(new Endpoint(at, model.urlOrDefault(), ".credential", model.credential())));
+        Problems.each("spec.routes", spec.routes(), (at, route) -> all.add(withAuth(at, route.url(), route.auth())));
+        Problems.each("spec.servers", spec.servers(), (at, server) -> {
+            if (server.remote() != null) {
+                all.add(withAuth(
+                        at + ".remote", server.remote().url(), server.remote().auth()));
+            }
+        });
         return all;
+    }
+
+    private static Endpoint withAuth(String field, String url, @Nullable AuthSpec auth) {
+        return new Endpoint(field, url, ".auth.credential", auth == null ? null : auth.credential());
+    }
+
+    /** Those of models and remote servers, which the agent could otherwise reach around the kernel. */
+    static List<String> closedToTheAgent(SandboxSpec spec) {
+        return of(spec).stream()
+                .filter(endpoint -> !endpoint.field().startsWith("spec.routes"))
+                .map(Endpoint::url)
+                .toList();
     }
 
     static void check(SandboxSpec spec, Problems problems) {
@@ -49,7 +73,8 @@ final class Endpoints {
         if (!url.user().isEmpty()
                 || !url.rest().isEmpty()
                 || !endpoint.url().matches("[-\\w.~:/@+%\\[\\]]*")
-                || url.host().name().contains("_")) {
+                || url.host().name().contains("_")
+                || !url.path().equals(endpoint.url().replaceFirst("^[^/]*//[^/]*/?", "/"))) {
             throw new InvalidInputException(
                     "must be a plain ASCII URL with no user, query or fragment; a secret goes in spec.credentials");
         }
@@ -71,6 +96,7 @@ final class Endpoints {
                 throw new IllegalArgumentException(e);
             }
         }
+        DoorPlan.of(spec).exits().forEach(exit -> exit.hosts().forEach(host -> ports.add(host.portOrDefault())));
         return ports;
     }
 }

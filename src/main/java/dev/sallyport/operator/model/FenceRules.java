@@ -1,11 +1,16 @@
 package dev.sallyport.operator.model;
 
+import com.google.common.collect.Streams;
+import dev.sallyport.protocol.Doors;
 import dev.sallyport.protocol.PodLayout;
+import dev.sallyport.spec.SandboxSpec;
+import dev.sallyport.spec.ServerSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** The nftables rules that tell the pod's containers apart, which a NetworkPolicy cannot. */
 final class FenceRules {
@@ -15,7 +20,8 @@ final class FenceRules {
      * A loopback connection is marked with its caller's group at the SYN, and judged at the SYN-ACK, when the
      * listener's group is known too. So nobody gains anything by taking a port while the kernel restarts.
      */
-    static String of(int servers) {
+    static String of(SandboxSpec spec) {
+        int servers = spec.containedServers().size();
         List<Long> groups = LongStream.concat(
                         LongStream.of(Identities.AGENT_GROUP, Identities.KERNEL_GROUP),
                         IntStream.range(0, servers).mapToLong(Identities::serverGroup))
@@ -43,13 +49,31 @@ final class FenceRules {
         add(rules, "output", "reject with tcp reset");
 
         add(rules, "accepting", "ct mark . meta skgid " + pairs(groups, ".") + " accept");
-        add(
-                rules,
-                "accepting",
-                kernel + " ct mark " + Identities.AGENT_GROUP + " tcp sport " + PodLayout.MCP_PORT + " accept");
+        add(rules, "accepting", kernel + " ct mark . tcp sport " + doors(spec) + " accept");
         add(rules, "accepting", kernel + " ct mark 0 tcp sport " + PodLayout.PROBE_PORT + " accept");
         add(rules, "accepting", "reject with tcp reset");
         return String.join("\n", rules) + "\n";
+    }
+
+    /** Each port of the kernel, with the one group that may call it. */
+    private static String doors(SandboxSpec spec) {
+        Doors doors = DoorPlan.of(spec);
+        List<String> servers =
+                spec.containedServers().stream().map(ServerSpec.Contained::name).toList();
+        Stream<String> ofAgent = Streams.concat(
+                        Stream.of(PodLayout.MCP_PORT),
+                        doors.routes().stream().map(Doors.Route::port),
+                        doors.models().stream().map(Doors.Model::port))
+                .map(port -> Identities.AGENT_GROUP + " . " + port);
+        Stream<String> tunnels = doors.exits().stream()
+                .flatMap(exit -> Stream.concat(
+                                Stream.of(exit.port()),
+                                exit.hosts().stream().flatMap(host -> Stream.ofNullable(host.localPort())))
+                        .map(port -> (exit.server() == null
+                                        ? Identities.AGENT_GROUP
+                                        : Identities.serverGroup(servers.indexOf(exit.server())))
+                                + " . " + port));
+        return Stream.concat(ofAgent, tunnels).collect(Collectors.joining(", ", "{ ", " }"));
     }
 
     private static void add(List<String> rules, String chain, String rule) {

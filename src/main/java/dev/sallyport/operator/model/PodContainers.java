@@ -1,5 +1,6 @@
 package dev.sallyport.operator.model;
 
+import com.google.common.collect.Streams;
 import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.spec.AgentSpec;
 import dev.sallyport.spec.EnvSpec;
@@ -30,21 +31,28 @@ import org.jspecify.annotations.Nullable;
 final class PodContainers {
     private static final String LAUNCHER_FOLDER = "/sallyport/launcher";
     private static final String OWN_SERVER_FOLDER = "/sallyport/server";
+    private static final String HOME = "/sallyport/home";
     private static final String SIDECAR = "Always";
 
     private final SandboxSpec spec;
     private final Installation installation;
+    private final AgentSetup setup;
 
     PodContainers(SandboxSpec spec, Installation installation) {
         this.spec = spec;
         this.installation = installation;
+        this.setup = new AgentSetup(
+                spec,
+                new AgentSetup.Addresses(
+                        "http://127.0.0.1:" + PodLayout.MCP_PORT + PodLayout.MCP_PATH, port -> port, HOME));
     }
 
     /** Each starts when the one before it is ready, and they stop in reverse, so the kernel is there throughout. */
     List<Container> beforeAgent() {
-        return Stream.concat(
+        return Streams.concat(
                         Stream.of(fence(), kernel()),
-                        IntStream.range(0, spec.servers().size()).mapToObj(this::server))
+                        setup.steps().stream().map(this::step),
+                        IntStream.range(0, spec.containedServers().size()).mapToObj(this::server))
                 .toList();
     }
 
@@ -53,13 +61,11 @@ final class PodContainers {
         ContainerBuilder container = new ContainerBuilder()
                 .withName(Names.AGENT)
                 .withImage(agent.image())
-                .withCommand(agent.command())
+                .withCommand(setup.command())
                 .withArgs(agent.args())
-                .addToEnv(variable(
-                        PodLayout.MCP_URL_VARIABLE, "http://127.0.0.1:" + PodLayout.MCP_PORT + PodLayout.MCP_PATH))
-                // The kubelet would expand $(NAME) and $$ in it.
-                .addToEnv(variable(PodLayout.TASK_VARIABLE, spec.taskOrEmpty().replace("$", "$$")))
+                .withEnv(literalVariables(setup.environment()))
                 .addAllToEnv(variables(agent.env()))
+                .withWorkingDir(setup.workingFolder().orElse(null))
                 .withResources(resources(agent.resources()))
                 .withSecurityContext(Identities.confined(Identities.AGENT_GROUP));
         for (VolumeSpec volume : spec.volumes()) {
@@ -69,14 +75,28 @@ final class PodContainers {
                 case READ_WRITE -> container.addToVolumeMounts(data(volume, false));
             }
         }
+        if (agent.preset() != null) {
+            container.addToVolumeMounts(mount(PodVolumes.HOME, HOME, false));
+        }
         return container.build();
+    }
+
+    /** It has the agent's group, and so the agent's routes. */
+    private Container step(AgentSetup.Step step) {
+        VolumeSpec volume = step.volume();
+        VolumeMount folder = volume == null ? mount(PodVolumes.HOME, HOME, false) : data(volume, false);
+        return ours(step.name())
+                .withCommand(step.command().stream().map(PodContainers::literal).toList())
+                .withWorkingDir(folder.getMountPath())
+                .withSecurityContext(Identities.confined(Identities.AGENT_GROUP))
+                .withVolumeMounts(folder)
+                .build();
     }
 
     private Container fence() {
         return ours(Names.FENCE)
                 .withCommand("/opt/sallyport/bin/fence")
-                .addToEnv(variable(
-                        "SALLYPORT_FENCE_RULES", FenceRules.of(spec.servers().size())))
+                .addToEnv(variable("SALLYPORT_FENCE_RULES", FenceRules.of(spec)))
                 .withSecurityContext(Identities.fence())
                 .addToVolumeMounts(mount(PodVolumes.LAUNCHER, LAUNCHER_FOLDER, false))
                 .addAllToVolumeMounts(serverFolders())
@@ -90,7 +110,14 @@ final class PodContainers {
                 .addToEnv(variable(
                         PodLayout.COLLECTOR_URL_VARIABLE,
                         installation.collectorUrl().toString()))
+                .addAllToEnv(literalVariables(installation.network()))
                 .withSecurityContext(Identities.kernel())
+                .withReadinessProbe(
+                        spec.servers().size() == spec.containedServers().size()
+                                ? null
+                                : probe(PodLayout.REMOTES_PROBE_PATH)
+                                        .withFailureThreshold(2)
+                                        .build())
                 .withStartupProbe(probe(PodLayout.KERNEL_PROBE_PATH)
                         .withFailureThreshold(180)
                         .build())
@@ -112,7 +139,7 @@ final class PodContainers {
     }
 
     private Container server(int index) {
-        ServerSpec server = spec.servers().get(index);
+        ServerSpec.Contained server = spec.containedServers().get(index);
         ServerContainerSpec wanted = server.container();
         String folder = Names.server(server.name());
         ContainerBuilder container = new ContainerBuilder()
@@ -120,7 +147,8 @@ final class PodContainers {
                 .withImage(wanted.image())
                 .withRestartPolicy(SIDECAR)
                 .withCommand(LAUNCHER_FOLDER + "/busybox", "sh", LAUNCHER_FOLDER + "/launch")
-                .withEnv(variables(wanted.env()))
+                .withEnv(literalVariables(setup.proxyVariables(server.name())))
+                .addAllToEnv(variables(wanted.env()))
                 .withResources(resources(wanted.resources()))
                 .withSecurityContext(Identities.confined(Identities.serverGroup(index)))
                 .withReadinessProbe(probe(PodLayout.SERVER_PROBE_PATH + server.name())
@@ -161,7 +189,7 @@ final class PodContainers {
     }
 
     private List<VolumeMount> serverFolders() {
-        return spec.servers().stream()
+        return spec.containedServers().stream()
                 .map(server ->
                         mount(Names.server(server.name()), PodLayout.SERVERS_FOLDER + "/" + server.name(), false))
                 .toList();
@@ -193,6 +221,17 @@ final class PodContainers {
         return env.stream()
                 .map(each -> variable(each.name(), each.valueOrEmpty()))
                 .toList();
+    }
+
+    private static List<EnvVar> literalVariables(Map<String, String> values) {
+        return values.entrySet().stream()
+                .map(each -> variable(each.getKey(), literal(each.getValue())))
+                .toList();
+    }
+
+    /** The kubelet would expand $(NAME) and $$ in it. */
+    private static String literal(String text) {
+        return text.replace("$", "$$");
     }
 
     private static EnvVar variable(String name, String value) {

@@ -91,6 +91,13 @@ public final class PodReport {
                 .filter(exit -> exit.getExitCode() != 0)
                 .map(exit -> Reason.FENCE_FAILED.because(
                         "The network fence could not be set up; the node needs nftables." + lastWords(exit)))
+                .or(() -> containers()
+                        .map(ContainerStatus::getName)
+                        .filter(name -> name.startsWith(AgentSetup.STEP_PREFIX))
+                        .flatMap(name -> exit(name).filter(exit -> exit.getExitCode() != 0).stream()
+                                .map(exit -> Reason.SETUP_FAILED.because(
+                                        "Container " + name + " failed." + lastWords(exit))))
+                        .findFirst())
                 .or(() -> exit(Names.AGENT)
                         .map(exit -> Reason.AGENT_FAILED.because("The agent exited with code " + exit.getExitCode()
                                 + " (" + exit.getReason() + ")." + lastWords(exit))))
@@ -153,7 +160,9 @@ public final class PodReport {
     }
 
     private Optional<Finding> kernelFault() {
-        return isUp(Names.KERNEL)
+        return container(Names.KERNEL)
+                        .filter(kernel -> Boolean.TRUE.equals(kernel.getStarted()))
+                        .isPresent()
                 ? Optional.empty()
                 : exit(Names.KERNEL)
                         .or(() -> container(Names.KERNEL)
@@ -179,7 +188,7 @@ public final class PodReport {
     }
 
     private boolean isOverdue(String server, Instant now) {
-        return container(Names.server(server))
+        return container(containerFor(server))
                 .filter(container -> requireNonNullElse(container.getRestartCount(), 0) > 0
                         || (container.getState().getRunning() != null
                                 && Instant.parse(container
@@ -194,8 +203,16 @@ public final class PodReport {
     private List<String> silentServers() {
         return spec.servers().stream()
                 .map(ServerSpec::name)
-                .filter(server -> !isUp(Names.server(server)))
+                .filter(server -> !isUp(containerFor(server)))
                 .toList();
+    }
+
+    /** The kernel's own readiness stands for all the remote servers together. */
+    private String containerFor(String server) {
+        return spec.containedServers().stream()
+                        .anyMatch(contained -> contained.name().equals(server))
+                ? Names.server(server)
+                : Names.KERNEL;
     }
 
     private static String lastWords(ContainerStateTerminated exit) {

@@ -15,6 +15,7 @@ final class PodVolumes {
     static final String TOKEN = "token";
     static final String SPOOL = "spool";
     static final String LAUNCHER = "launcher";
+    static final String HOME = "home";
 
     private static final long TOKEN_SECONDS = 3600;
 
@@ -39,13 +40,16 @@ final class PodVolumes {
         sandbox.spec().credentials().forEach(credential -> volumes.add(secret(credential)));
         // In memory, since the server's credentials are handed over here.
         sandbox.spec()
-                .servers()
+                .containedServers()
                 .forEach(server -> volumes.add(named(Names.server(server.name()))
                         .withNewEmptyDir()
                         .withMedium("Memory")
                         .endEmptyDir()
                         .build()));
         sandbox.spec().volumes().forEach(volume -> volumes.add(data(sandbox, volume)));
+        if (sandbox.spec().agent().preset() != null) {
+            volumes.add(named(HOME).withNewEmptyDir().endEmptyDir().build());
+        }
         return volumes;
     }
 

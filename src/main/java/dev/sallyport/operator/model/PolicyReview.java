@@ -1,5 +1,6 @@
 package dev.sallyport.operator.model;
 
+import dev.sallyport.policy.DoorProfile;
 import dev.sallyport.policy.Lint;
 import dev.sallyport.policy.PolicyTests;
 import dev.sallyport.policy.Servers;
@@ -41,11 +42,18 @@ public record PolicyReview(String digest, int tests, List<Problem> failures, Lis
         for (Sandbox sandbox : sandboxes) {
             KernelConfig config = sandbox.kernelConfig();
             if (sandbox.spec().policyRefs().contains(new Reference(policy.name()))
-                    && layouts.add(List.of(sandbox.spec().policyRefs(), config.servers(), config.volumes()))
+                    && layouts.add(
+                            List.of(sandbox.spec().policyRefs(), config.servers(), config.volumes(), config.doors()))
                     && OwnPolicies.of(sandbox.spec(), lookup) instanceof OwnPolicies.Resolved pooled) {
                 bound = true;
                 PolicyTests.Results results = SandboxTests.run(policy, pooled, config);
                 run.addAll(results.run());
+                Servers.doorsOf(config)
+                        .forEach((name, door) -> servers.add(new Lint.Server(name, door.profile(), List.of())));
+                config.servers().stream()
+                        .filter(server -> !server.expose().isEmpty())
+                        .forEach(server ->
+                                servers.add(new Lint.Server(server.name(), DoorProfile.LOOKUP.profile(), List.of())));
                 results.failures()
                         .forEach(failure -> failures.putIfAbsent(
                                 failure.field(),

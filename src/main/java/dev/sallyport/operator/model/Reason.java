@@ -20,6 +20,7 @@ public enum Reason {
     BAD_IMAGE("BadImage", true),
     CONTAINER_ERROR("ContainerError", true),
     FENCE_FAILED("FenceFailed", true),
+    SETUP_FAILED("SetupFailed", true),
     KERNEL_FAILED("KernelFailed", true),
     SERVER_UNAVAILABLE("ServerUnavailable", true),
     STARTING("Starting", false),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sallyport.policy.Profile;
 import dev.sallyport.protocol.KernelConfig;
+import dev.sallyport.protocol.Provenance;
 import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.spec.CredentialSpec;
 import dev.sallyport.spec.SandboxSpec;
@@ -13,24 +14,33 @@ import dev.sallyport.spec.ServerSpec;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Problems;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** An AgentSandbox whose spec has passed every check. */
 public record Sandbox(
-        String namespace, String name, String uid, @Nullable String creator, SandboxSpec spec) {
+        String namespace,
+        String name,
+        String uid,
+        @Nullable String creator,
+        Map<String, String> labels,
+        SandboxSpec spec) {
     public static Sandbox accept(AgentSandbox resource) throws InvalidInputException {
         SandboxSpec spec = resource.parseSpec();
         SandboxValidation.check(spec);
         Problems problems = new Problems();
         Problems.each("spec.servers", spec.servers(), (at, server) -> {
             if (server.profileRef().name().equals(Profile.Opaque.NAME)
-                    && !server.container().volumeMounts().isEmpty()) {
+                    && !server.mounts().isEmpty()) {
                 problems.add(
                         at + ".profileRef",
                         "'opaque' would hide this server's paths from policy; give it a profile with path roles, or remove its volumeMounts");
             }
         });
         Endpoints.check(spec, problems);
+        DoorPlan.check(spec, problems);
         problems.throwIfAny();
         ObjectMeta metadata = resource.getMetadata();
         return new Sandbox(
@@ -38,6 +48,7 @@ public record Sandbox(
                 metadata.getName(),
                 requireNonNullElse(metadata.getUid(), ""),
                 metadata.getAnnotations().get(AgentSandbox.CREATOR),
+                new TreeMap<>(metadata.getLabels()),
                 spec);
     }
 
@@ -47,14 +58,25 @@ public record Sandbox(
                 name,
                 creator,
                 spec.taskOrEmpty(),
+                provenance(),
                 spec.volumes().stream()
                         .map(volume -> new KernelConfig.Volume(volume.name(), volume.mountPath()))
                         .toList(),
                 spec.credentials().stream().map(CredentialSpec::name).toList(),
                 spec.servers().stream().map(Sandbox::kernelView).toList(),
+                DoorPlan.of(spec),
                 spec.breakerOrDefault(),
                 spec.approvalsOrDefault(),
                 spec.durability());
+    }
+
+    private Provenance provenance() {
+        Map<String, String> images =
+                new TreeMap<>(Map.of(Names.AGENT, spec.agent().image()));
+        spec.containedServers()
+                .forEach(server -> images.put(
+                        Names.server(server.name()), server.container().image()));
+        return new Provenance(labels, images);
     }
 
     private static KernelConfig.Server kernelView(ServerSpec server) {
@@ -62,12 +84,13 @@ public record Sandbox(
                 server.name(),
                 server.prefixOrDefault(),
                 server.profileRef().name(),
-                server.container().volumeMounts().stream()
-                        .map(ServerContainerSpec.Mount::name)
-                        .toList(),
-                server.container().credentials().stream()
+                server.mounts().stream().map(ServerContainerSpec.Mount::name).toList(),
+                Optional.ofNullable(server.container()).stream()
+                        .flatMap(container -> container.credentials().stream())
                         .map(ServerContainerSpec.Delivery::name)
                         .toList(),
-                server.timeoutOrDefault());
+                server.timeoutOrDefault(),
+                server.remote(),
+                server.expose());
     }
 }

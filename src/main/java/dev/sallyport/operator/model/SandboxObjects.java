@@ -101,11 +101,13 @@ public record SandboxObjects(
                 .endPodSelector()
                 .endTo()
                 .endEgress()
-                .addAllToEgress(Endpoints.ports(sandbox.spec()).stream()
-                        .map(number -> new NetworkPolicyEgressRuleBuilder()
-                                .withPorts(port("TCP", number))
-                                .build())
-                        .toList())
+                .addAllToEgress(
+                        Stream.concat(Endpoints.ports(sandbox.spec()).stream(), installation.proxyPort().stream())
+                                .distinct()
+                                .map(number -> new NetworkPolicyEgressRuleBuilder()
+                                        .withPorts(port("TCP", number))
+                                        .build())
+                                .toList())
                 .endSpec()
                 .build();
     }

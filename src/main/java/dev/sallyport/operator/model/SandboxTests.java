@@ -25,7 +25,9 @@ final class SandboxTests {
             return new PolicyTests.Results(Set.of(), List.of());
         }
         return RESULTS.get(
-                Sha256.hex(Json.bytes(List.of(tests, pooled.bundle(), config.servers(), config.volumes()))), _ -> {
+                Sha256.hex(Json.bytes(
+                        List.of(tests, pooled.bundle(), config.servers(), config.volumes(), config.doors()))),
+                _ -> {
                     try {
                         return PolicyTests.inSandbox(tests, pooled.bundle(), config);
                     } catch (InvalidInputException e) {

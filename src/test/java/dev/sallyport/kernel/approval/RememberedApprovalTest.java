@@ -31,7 +31,7 @@ class RememberedApprovalTest extends WithEscalations {
         assertThat(runs("probe__remove", ASKED)).isFalse();
         assertThat(run.command("approvals", "list", "--remembered").output()).contains(name, "for 30m");
         run.command("approvals", "revoke", name).output();
-        assertThat(runs("probe__touch", ASKED)).isFalse();
+        assertThat(agent.call("probe__touch", ASKED).text()).contains("still waiting");
         assertThat(run.finish())
                 .filteredOn(call -> call.answer() != null)
                 .extracting(call -> call.answer().source())

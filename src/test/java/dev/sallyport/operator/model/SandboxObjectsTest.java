@@ -3,6 +3,7 @@ package dev.sallyport.operator.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sallyport.cli.files.Manifests;
+import dev.sallyport.net.Outside;
 import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.spec.ResourcesSpec;
 import dev.sallyport.testing.Golden;
@@ -15,7 +16,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +31,8 @@ class SandboxObjectsTest {
             "example.com/sallyport:1",
             "IfNotPresent",
             Yaml.bind("{requests: {cpu: 25m, memory: 128Mi}, limits: {memory: 512Mi}}", ResourcesSpec.class),
-            "THE COLLECTOR'S AUTHORITY");
+            "THE COLLECTOR'S AUTHORITY",
+            new TreeMap<>(Map.of(Outside.PROXY_VARIABLE, "http://proxy.example:3128")));
 
     static List<Path> cases() throws IOException {
         try (Stream<Path> folders = Files.list(Path.of("src/test/golden"))) {

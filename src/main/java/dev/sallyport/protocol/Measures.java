@@ -1,0 +1,35 @@
+package dev.sallyport.protocol;
+
+import dev.sallyport.text.Sha256;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the kernel saw of a call's result.
+ *
+ * @param digest of the result as the agent got it; absent for a tunnel
+ * @param blocked whether the kernel refused the call's server a connection meanwhile
+ */
+public record Measures(
+        long bytes,
+        @Nullable String digest,
+        @Nullable Boolean blocked,
+        @Nullable Integer status,
+        @Nullable Long inputTokens,
+        @Nullable Long outputTokens,
+        @Nullable Long bytesSent) {
+    public static Measures ofReply(byte[] reply, boolean blocked) {
+        return new Measures(reply.length, "sha256:" + Sha256.hex(reply), blocked ? true : null, null, null, null, null);
+    }
+
+    public static Measures ofResponse(int status, long bytes, String digest) {
+        return new Measures(bytes, digest, null, status, null, null, null);
+    }
+
+    public static Measures ofTunnel(long received, long sent) {
+        return new Measures(received, null, null, null, null, null, sent);
+    }
+
+    public Measures withTokens(long input, long output) {
+        return new Measures(bytes, digest, blocked, status, input, output, bytesSent);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.sallyport.spec;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import org.jspecify.annotations.Nullable;
+
+/** An MCP server that the kernel reaches over Streamable HTTP. */
+public record RemoteSpec(
+        @JsonPropertyDescription("Its endpoint.") @Required @Size(max = 2048)
+        String url,
+
+        @JsonPropertyDescription("The credential that the kernel adds. Default: none.") @Nullable
+        AuthSpec auth) {}

@@ -1,0 +1,59 @@
+package dev.sallyport.spec;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A loopback reverse proxy that adds a credential. */
+public record RouteSpec(
+        @JsonPropertyDescription(
+                "The server's name in rules and the audit. The agent finds the route in SALLYPORT_ROUTE_NAME.")
+        @Required
+        @Pattern(Patterns.SHORT_NAME)
+        String name,
+
+        @JsonPropertyDescription("Git for one repository, whose pushes are judged ref by ref; or HTTP.") @Required
+        Kind type,
+
+        @JsonPropertyDescription("The repository, or the URL below which requests may go.") @Required @Size(max = 2048)
+        String url,
+
+        @JsonPropertyDescription("The credential that the kernel adds. Default: none.") @Nullable
+        AuthSpec auth,
+
+        @JsonPropertyDescription("For HTTP. Default: GET and HEAD.") @Size(max = 7)
+        List<Method> methods,
+
+        @JsonPropertyDescription(
+                "For HTTP: the only paths, with what lies below them, that may be asked for, each starting at url. Default: all.")
+        @Size(max = 64)
+        List<String> paths) {
+    /** What a route leads to. */
+    public enum Kind {
+        @JsonProperty("Git")
+        GIT,
+        @JsonProperty("HTTP")
+        HTTP
+    }
+
+    /** The methods that a route can allow. */
+    public enum Method {
+        GET,
+        HEAD,
+        POST,
+        PUT,
+        PATCH,
+        DELETE,
+        OPTIONS
+    }
+
+    public List<Method> methodsOrDefault() {
+        return methods.isEmpty() ? List.of(Method.GET, Method.HEAD) : methods;
+    }
+}

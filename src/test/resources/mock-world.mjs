@@ -1,0 +1,151 @@
+// What lies outside a sandbox, on one port: a real `git http-backend`, a package registry, and three scripted model
+// providers. Each wants its own secret. It prints its port, and then each tool result that a model is shown.
+import { execSync, spawn } from "node:child_process";
+import fs from "node:fs";
+import http from "node:http";
+import os from "node:os";
+
+const { GIT_TOKEN, NPM_TOKEN, MODEL_KEY, STEPS = "[]", HOST = "127.0.0.1", PORT = 0 } = process.env;
+const root = process.env.ROOT ?? fs.mkdtempSync(os.tmpdir().concat("/world-"));
+execSync(
+  `git init -q -b main seed && cd seed && echo broken >README.md && git add . &&
+   git -c user.name=seed -c user.email=seed@example.com commit -qm Start && git branch agent/old && cd .. &&
+   git clone -q --bare seed acme/app.git && mkdir package &&
+   echo '{"name": "pad", "version": "1.0.0"}' >package/package.json && tar czf pad.tgz package`,
+  { cwd: root },
+);
+
+function git(request, response, url, body) {
+  const env = {
+    PATH: process.env.PATH,
+    GIT_PROJECT_ROOT: root,
+    GIT_HTTP_EXPORT_ALL: "1",
+    GIT_PROTOCOL: request.headers["git-protocol"] ?? "",
+    REMOTE_USER: "agent",
+    REQUEST_METHOD: request.method,
+    PATH_INFO: url.pathname,
+    QUERY_STRING: url.search.slice(1),
+    CONTENT_TYPE: request.headers["content-type"] ?? "",
+  };
+  const backend = spawn("git", ["http-backend"], { env });
+  backend.stdin.on("error", () => {}).end(body);
+  backend.stdout.toArray().then((parts) => {
+    const output = Buffer.concat(parts);
+    const end = output.indexOf("\r\n\r\n");
+    const head = String(output.subarray(0, end)).split("\r\n");
+    const { Status = "200", ...headers } = Object.fromEntries(head.map((line) => line.split(": ")));
+    response.writeHead(Number.parseInt(Status, 10), headers).end(output.subarray(end + 4));
+  });
+}
+
+function npm(request, response, url) {
+  const tarball = `http://${request.headers.host}/npm/pad/-/pad-1.0.0.tgz`;
+  const versions = { "1.0.0": { name: "pad", version: "1.0.0", dist: { tarball } } };
+  response.end(
+    url.pathname.endsWith(".tgz")
+      ? fs.readFileSync(`${root}/pad.tgz`)
+      : JSON.stringify({ name: "pad", "dist-tags": { latest: "1.0.0" }, versions }),
+  );
+}
+
+function stream(response, events) {
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  for (const event of events) {
+    response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
+  }
+  response.end();
+}
+
+// The step after these results, under the name by which this agent offers its tool. Steps for other agents are passed over.
+function nextCall(results, offered) {
+  if (results.length > 0) console.log("result", JSON.stringify(results.at(-1)));
+  else console.log("offered", offered.join(" "));
+  const named = JSON.parse(STEPS).map(([tool, input]) => ({
+    name: offered.find((name) => name.endsWith(tool)),
+    input,
+  }));
+  return named.filter((step) => step.name)[results.length];
+}
+
+function anthropic(response, { messages, tools = [], model }) {
+  const results = messages.flatMap((message) => message.content).filter((block) => block.type === "tool_result");
+  const call = nextCall(
+    results,
+    tools.map((tool) => tool.name),
+  );
+  const id = `${results.length}`;
+  const usage = { input_tokens: 100, output_tokens: 1 };
+  stream(response, [
+    {
+      type: "message_start",
+      message: { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage },
+    },
+    {
+      type: "content_block_start",
+      index: 0,
+      content_block: call
+        ? { type: "tool_use", id: `toolu_${id}`, name: call.name, input: {} }
+        : { type: "text", text: "" },
+    },
+    {
+      type: "content_block_delta",
+      index: 0,
+      delta: call
+        ? { type: "input_json_delta", partial_json: JSON.stringify(call.input) }
+        : { type: "text_delta", text: "All done." },
+    },
+    { type: "content_block_stop", index: 0 },
+    { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage: { output_tokens: 20 } },
+    { type: "message_stop" },
+  ]);
+}
+
+function openai(response, { input, tools = [] }) {
+  const offered = tools.flatMap((tool) => tool.tools?.map((inner) => `${tool.name}/${inner.name}`) ?? [`${tool.name}`]);
+  const call = nextCall(
+    input.filter((item) => item.type === "function_call_output"),
+    offered,
+  );
+  const [name, namespace] = call?.name.split("/").reverse() ?? [];
+  const item = call
+    ? { type: "function_call", call_id: `call_${input.length}`, name, namespace, arguments: JSON.stringify(call.input) }
+    : { type: "message", id: "last", role: "assistant", content: [{ type: "output_text", text: "All done." }] };
+  const usage = { input_tokens: 100, output_tokens: 20, total_tokens: 120 };
+  stream(response, [
+    { type: "response.created", response: { id: "response" } },
+    { type: "response.output_item.done", item },
+    { type: "response.completed", response: { id: "response", usage } },
+  ]);
+}
+
+function google(response, { contents, tools = [] }, url) {
+  const call = nextCall(
+    contents.flatMap((turn) => turn.parts).filter((part) => part.functionResponse),
+    tools.flatMap((tool) => tool.functionDeclarations).map((tool) => tool.name),
+  );
+  const parts = [call ? { functionCall: { name: call.name, args: call.input } } : { text: "All done." }];
+  const answer = {
+    candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }],
+    usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 20, totalTokenCount: 120 },
+  };
+  if (url.pathname.includes("stream")) stream(response, [answer]);
+  else response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answer));
+}
+
+const asModel = (provider) => (_, response, url, body) => provider(response, JSON.parse(body), url);
+const services = [
+  ["/acme/", "authorization", `Basic ${btoa(`x-access-token:${GIT_TOKEN}`)}`, git],
+  ["/npm/", "authorization", `Bearer ${NPM_TOKEN}`, npm],
+  ["/v1/messages", "x-api-key", MODEL_KEY, asModel(anthropic)],
+  ["/v1/responses", "authorization", `Bearer ${MODEL_KEY}`, asModel(openai)],
+  ["/v1beta/models/", "x-goog-api-key", MODEL_KEY, asModel(google)],
+];
+
+const server = http.createServer(async (request, response) => {
+  const url = new URL(request.url, "http://world");
+  const body = Buffer.concat(await request.toArray());
+  const [, header, secret, serve] = services.find(([prefix]) => url.pathname.startsWith(prefix)) ?? [];
+  if (serve && request.headers[header] === secret) serve(request, response, url, body);
+  else response.writeHead(serve ? 401 : 404).end();
+});
+server.listen(PORT, HOST, () => console.log(server.address().port));
