@@ -38,13 +38,17 @@ maven() {
   (cd "$ROOT" && mvn --batch-mode --no-transfer-progress "$@")
 }
 
-# The real filesystem server and the scripted agent, which the examples and the tests run.
+install_packages() { # FOLDER
+  require npm "install Node.js 20 or later"
+  if [[ ! $ROOT/$1/node_modules/.package-lock.json -nt $ROOT/$1/package-lock.json ]]; then
+    say "installing the packages of $1"
+    (cd "$ROOT/$1" && npm ci --ignore-scripts --no-audit --no-fund >&2)
+  fi
+}
+
+# The real MCP servers and the scripted agent, which the examples and the tests run.
 install_example_tools() {
   local tools=$ROOT/deploy/examples/tools
-  require npm "install Node.js 20 or later"
-  if [[ ! $tools/node_modules/.package-lock.json -nt $tools/package-lock.json ]]; then
-    say "installing the example's tools"
-    (cd "$tools" && npm ci --ignore-scripts --no-audit --no-fund >&2)
-  fi
+  install_packages deploy/examples/tools
   export PATH=$tools/bin:$tools/node_modules/.bin:$PATH
 }

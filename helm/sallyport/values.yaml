@@ -24,6 +24,18 @@ collector:
     size: 10Gi
     # Default: the cluster's default class.
     storageClassName: ""
+  # More than one needs PostgreSQL.
+  replicas: 1
+  postgres:
+    # A Secret in this namespace with the key uri. Default: SQLite, on the claim above.
+    secretName: ""
+    # Copies the SQLite store from that claim before the collector starts.
+    importSqlite: false
+  checkpointSeconds: 10
+  # Closed streams that are older are pruned. 0 keeps everything.
+  retentionDays: 0
+  # Each has name, format (OTLPLogs, OTLPTraces or OCSF) and url, and may have secretName and header.
+  sinks: []
   # Who may find the collector and open a connection to it. What each may read is decided by RBAC, for each namespace.
   connectGroups: ["system:authenticated"]
   resources:
@@ -51,3 +63,12 @@ network:
   noProxy: []
   # Certificates in PEM form that are trusted beside the public authorities: --set-file network.caBundle=FILE
   caBundle: ""
+
+console:
+  # The identity provider that the API server trusts. Default: people sign in with a Kubernetes token.
+  oidc:
+    issuer: ""
+    clientId: ""
+    scopes: openid email profile groups
+    # A Secret with the key clientSecret, for a confidential client.
+    secretName: ""

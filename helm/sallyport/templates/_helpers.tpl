@@ -45,3 +45,17 @@ livenessProbe:
 {{- end }}
 {{- end }}
 {{- end }}
+
+{{/* A StatefulSet cannot lose its claim template, so the one for PostgreSQL is another. */}}
+{{- define "sallyport.collectorSet" -}}
+{{- $postgres := .Values.collector.postgres }}
+{{- if and $postgres.importSqlite (not $postgres.secretName) }}{{ fail "collector.postgres.importSqlite needs collector.postgres.secretName" }}{{ end }}
+{{- if and (gt (int .Values.collector.replicas) 1) (or $postgres.importSqlite (not $postgres.secretName)) }}
+{{- fail "collector.replicas above 1 needs collector.postgres.secretName, and importSqlite off" }}
+{{- end -}}
+sallyport-collector{{ if $postgres.secretName }}s{{ end }}
+{{- end }}
+
+{{- define "sallyport.collectorPods" -}}
+{{- range $index := until (int .Values.collector.replicas) }}{{ if $index }},{{ end }}{{ include "sallyport.collectorSet" $ }}-{{ $index }}{{ end }}
+{{- end }}

@@ -1,3 +1,4 @@
+{{- $postgres := .Values.collector.postgres }}
 apiVersion: v1
 kind: Service
 metadata:
@@ -12,12 +13,12 @@ spec:
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
-  name: sallyport-collector
+  name: {{ include "sallyport.collectorSet" . }}
   namespace: {{ .Release.Namespace }}
   labels: {{- include "sallyport.labels" . | nindent 4 }}
 spec:
   serviceName: sallyport-collector
-  replicas: 1
+  replicas: {{ .Values.collector.replicas }}
   # With the default, a pod that never gets ready would block the upgrade that mends it.
   podManagementPolicy: Parallel
   selector:
@@ -32,14 +33,36 @@ spec:
       enableServiceLinks: false
       imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
       securityContext: {{- include "sallyport.podSecurity" . | nindent 8 }}
+      {{- if $postgres.importSqlite }}
+      initContainers:
+        - name: import
+          image: {{ include "sallyport.image" . | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args: [audit, migrate, --from, /sallyport/data/audit.db, --to, /sallyport/postgres/uri]
+          resources: {{ toJson .Values.collector.resources }}
+          securityContext: {{- include "sallyport.containerSecurity" . | nindent 12 }}
+          volumeMounts:
+            - {name: audit, mountPath: /sallyport/data}
+            - {name: postgres, mountPath: /sallyport/postgres, readOnly: true}
+            - {name: tmp, mountPath: /tmp}
+      {{- end }}
       containers:
         - name: collector
           image: {{ include "sallyport.image" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args: [collector]
           env:
+            {{- if not $postgres.secretName }}
             - {name: SALLYPORT_DATABASE, value: /sallyport/data/audit.db}
-            - {name: SALLYPORT_TLS_FOLDER, value: /sallyport/tls}
+            {{- end }}
+            - {name: SALLYPORT_CHECKPOINT_SECONDS, value: {{ .Values.collector.checkpointSeconds | quote }}}
+            - {name: SALLYPORT_RETENTION_DAYS, value: {{ .Values.collector.retentionDays | quote }}}
+            - {name: SALLYPORT_SINKS, value: {{ dict "sinks" .Values.collector.sinks | toJson | quote }}}
+            {{- with .Values.console.oidc.issuer }}
+            - {name: SALLYPORT_OIDC_ISSUER, value: {{ quote . }}}
+            - {name: SALLYPORT_OIDC_CLIENT_ID, value: {{ required "console.oidc.clientId is needed with an issuer" $.Values.console.oidc.clientId | quote }}}
+            - {name: SALLYPORT_OIDC_SCOPES, value: {{ quote $.Values.console.oidc.scopes }}}
+            {{- end }}
             {{- include "sallyport.sharedEnv" . | nindent 12 }}
             {{- if .Values.approvals.webhook.secretName }}
             - {name: SALLYPORT_WEBHOOK_FORMAT, value: {{ upper .Values.approvals.webhook.format }}}
@@ -49,20 +72,28 @@ spec:
           {{- include "sallyport.probes" "HTTPS" | nindent 10 }}
           resources: {{ toJson .Values.collector.resources }}
           securityContext: {{- include "sallyport.containerSecurity" . | nindent 12 }}
+          {{- $secrets := dict "tls" "sallyport-collector-tls" "signing" "sallyport-signing-key" "postgres" $postgres.secretName }}
+          {{- $_ := merge $secrets (dict "webhook" .Values.approvals.webhook.secretName "oidc" .Values.console.oidc.secretName) }}
+          {{- range .Values.collector.sinks }}{{ $_ := set $secrets (print "sinks/" .name) .secretName }}{{ end }}
           volumeMounts:
-            - {name: audit, mountPath: /sallyport/data}
-            - {name: tls, mountPath: /sallyport/tls, readOnly: true}
             - {name: tmp, mountPath: /tmp}
-            {{- if .Values.approvals.webhook.secretName }}
-            - {name: webhook, mountPath: /sallyport/webhook, readOnly: true}
+            {{- if not $postgres.secretName }}
+            - {name: audit, mountPath: /sallyport/data}
             {{- end }}
+            {{- range $folder, $secret := $secrets }}{{ if $secret }}
+            - {name: {{ replace "/" "-" $folder }}, mountPath: /sallyport/{{ $folder }}, readOnly: true}
+            {{- end }}{{ end }}
       volumes:
-        - {name: tls, secret: {secretName: sallyport-collector-tls}}
         - {name: tmp, emptyDir: {}}
-        {{- with .Values.approvals.webhook.secretName }}
-        # Optional, since the audit must not stop for want of a notification.
-        - {name: webhook, secret: {secretName: {{ quote . }}, optional: true}}
+        {{- if $postgres.importSqlite }}
+        - {name: audit, persistentVolumeClaim: {claimName: audit-sallyport-collector-0}}
         {{- end }}
+        {{- /* The audit must not stop for want of a webhook's or a sink's Secret. */}}
+        {{- range $folder, $secret := $secrets }}{{ if $secret }}
+        - name: {{ replace "/" "-" $folder }}
+          secret: {secretName: {{ quote $secret }}, optional: {{ not (has $folder (list "tls" "signing" "postgres")) }}}
+        {{- end }}{{ end }}
+  {{- if not $postgres.secretName }}
   # The claim outlives the release, and a new installation in this namespace finds it again.
   volumeClaimTemplates:
     - metadata: {name: audit}
@@ -73,3 +104,4 @@ spec:
         {{- end }}
         resources:
           requests: {storage: {{ .Values.collector.storage.size | quote }}}
+  {{- end }}

@@ -86,3 +86,24 @@ rules:
     resources: [configmaps]
     resourceNames: [extension-apiserver-authentication]
     verbs: [get]
+---
+# Where checkpoints are published.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: sallyport-collector
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+rules:
+  - {apiGroups: [""], resources: [configmaps], verbs: [create]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [sallyport-checkpoint], verbs: [get, update]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: sallyport-collector
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: sallyport-collector}
+subjects:
+  - {kind: ServiceAccount, name: sallyport-collector, namespace: {{ .Release.Namespace }}}

@@ -6,7 +6,7 @@ metadata:
   labels: {{- include "sallyport.labels" . | nindent 4 }}
 rules:
   - apiGroups: [sallyport.dev]
-    resources: [auditentries, auditstreams]
+    resources: [auditentries, auditstreams, agentsandboxes]
     verbs: [list]
 ---
 # Bind this to whoever may answer escalated calls. Admission lets them add a verdict in their own name, and no more.
@@ -28,6 +28,7 @@ metadata:
   labels: {{- include "sallyport.labels" . | nindent 4 }}
   annotations:
     sallyport.dev/namespace: {{ .Release.Namespace | quote }}
+    sallyport.dev/collectors: {{ include "sallyport.collectorPods" . }}
 rules:
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
@@ -48,11 +49,11 @@ rules:
     verbs: [get]
   - apiGroups: [""]
     resources: [pods]
-    resourceNames: [sallyport-collector-0]
+    resourceNames: [{{ include "sallyport.collectorPods" . }}]
     verbs: [get]
   - apiGroups: [""]
     resources: [pods/portforward]
-    resourceNames: [sallyport-collector-0]
+    resourceNames: [{{ include "sallyport.collectorPods" . }}]
     verbs: [get, create]
 {{- with .Values.collector.connectGroups }}
 ---

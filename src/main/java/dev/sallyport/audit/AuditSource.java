@@ -1,20 +1,29 @@
 package dev.sallyport.audit;
 
+import dev.sallyport.audit.proof.Signed;
+import dev.sallyport.protocol.CallQuery;
+import dev.sallyport.protocol.CallStory;
 import dev.sallyport.protocol.Page;
-import dev.sallyport.protocol.StreamState;
-import dev.sallyport.protocol.StreamSummary;
 import java.io.IOException;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A stored audit, to read: the collector's, or that of a local run. An absent namespace means all of them. */
 public interface AuditSource {
-    Page.Calls calls(@Nullable String namespace, @Nullable String sandbox, long after) throws IOException;
+    Page.Calls calls(CallQuery query) throws IOException;
+
+    CallStory story(@Nullable String namespace, String call) throws IOException;
 
     Page.Streams streams(@Nullable String namespace, @Nullable String sandbox, long after) throws IOException;
 
-    /** A stream's entries after this sequence number, up to and including {@code until}. */
-    Page.Entries entries(String namespace, UUID stream, long after, long until) throws IOException;
+    /** The evidence, a line at a time. {@code pinned} is an earlier checkpoint that it must be checked against too. */
+    void export(@Nullable String namespace, @Nullable String sandbox, @Nullable Signed pinned, Visitor<String> lines)
+            throws IOException;
+
+    /** The same for all; the namespace is one in which the reader has a right. */
+    Published published(@Nullable String namespace) throws IOException;
+
+    /** The collector's public key in PEM form, and its latest checkpoint. */
+    record Published(String publicKey, @Nullable Signed checkpoint) {}
 
     /** Fetches the page that starts after a cursor. */
     interface Pages<T> {
@@ -34,11 +43,5 @@ public interface AuditSource {
             }
             cursor = page.next();
         }
-    }
-
-    /** An open stream grows while it is read, so it is read up to the head in its summary. */
-    default void readEntries(StreamSummary stream, Visitor<String> visitor) throws IOException {
-        long until = stream.state() == StreamState.SEALED ? Long.MAX_VALUE : stream.headSequence();
-        readAll(after -> entries(stream.namespace(), stream.id(), after, until), visitor);
     }
 }

@@ -1,12 +1,17 @@
 package dev.sallyport.audit;
 
+import dev.sallyport.audit.proof.Evidence;
 import dev.sallyport.protocol.AuditEntry;
 import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.StreamState;
 import dev.sallyport.protocol.StreamSummary;
 import dev.sallyport.text.InvalidInputException;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one stream's entries, in order, and finds gaps, changes and cuts. It holds one entry at a time. */
@@ -23,9 +28,23 @@ public final class ChainCheck {
     private long sequence;
     private @Nullable String head = ChainedLine.START;
     private boolean sealed;
+    private Instant lastTime = Instant.EPOCH;
+    private final Set<Evidence.Head> unseen;
 
-    public ChainCheck(StreamSummary stream) {
+    /** {@code attested} are heads that checkpoints signed, through which the chain must pass. */
+    public ChainCheck(StreamSummary stream, List<Evidence.Head> attested) {
         this.stream = stream;
+        this.unseen =
+                attested.stream().filter(each -> each.sequence() > 0).collect(Collectors.toCollection(HashSet::new));
+    }
+
+    public Instant lastTime() {
+        return lastTime;
+    }
+
+    /** Whether all that was stored is still there, even if the kernel never sealed it. */
+    public boolean isUnchanged() {
+        return faults.isEmpty() && stream.headHash().equals(head);
     }
 
     public void accept(String text) {
@@ -64,12 +83,15 @@ public final class ChainCheck {
             case AuditEvent.Decided _,
                     AuditEvent.Finished _,
                     AuditEvent.Withheld _,
+                    AuditEvent.Images _,
                     AuditEvent.Requested _,
                     AuditEvent.Settled _,
                     AuditEvent.Answered _ -> {}
         }
         sequence = entry.sequence();
         head = line.hash();
+        lastTime = entry.time();
+        unseen.remove(new Evidence.Head(sequence, line.hash()));
     }
 
     public Report finish() {
@@ -82,6 +104,10 @@ public final class ChainCheck {
         } else if (stream.state() != StreamState.SEALED && sealed) {
             fault("change: the chain is sealed, and the stream is listed as "
                     + stream.state().word());
+        }
+        if (faults.isEmpty()) {
+            unseen.forEach(
+                    signed -> fault("change: entry " + signed.sequence() + " is not the one that a checkpoint signed"));
         }
         return new Report(stream, entries, unrecordedCalls, List.copyOf(faults));
     }

@@ -63,6 +63,12 @@ public record ChainedLine(AuditEntry entry, String hash, String text) {
         return new ChainedLine(entry, hash, text);
     }
 
+    /** The hash that a line gives for itself, unchecked. */
+    public static String claimedHash(String text) {
+        return text.substring(
+                Math.max(0, text.length() - START.length() - END.length()), Math.max(0, text.length() - END.length()));
+    }
+
     /** Reads an entry and leaves its hash unchecked, for listing what the store holds. */
     public static AuditEntry read(String text) throws InvalidInputException {
         JsonNode tree = Json.parse(text.getBytes(UTF_8));

@@ -1,29 +1,36 @@
 package dev.sallyport.cli;
 
 import dev.sallyport.audit.AuditSource;
+import dev.sallyport.cli.local.LocalViewer;
 import dev.sallyport.cli.local.StateFolder;
-import dev.sallyport.collector.approval.KubernetesApprovals;
-import dev.sallyport.collector.approval.RequestView;
+import dev.sallyport.collector.web.Viewer;
+import dev.sallyport.protocol.CallQuery;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.text.InvalidInputException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Whose records a command reads: a local run's, or the cluster's. */
 final class AuditOptions {
-    /** An open audit. An absent namespace means all of them. */
+    /** Open records. An absent namespace means all of them. */
     record Scope(
-            AuditSource source,
+            Viewer viewer,
             @Nullable String namespace,
-            @Nullable String sandbox,
-            Closeable resources) implements Closeable {
+            @Nullable String sandbox) implements Closeable {
+        AuditSource source() throws IOException {
+            return viewer.audit(Viewer.Right.ENTRIES, namespace);
+        }
+
+        CallQuery query() {
+            return CallQuery.of(namespace, sandbox);
+        }
+
         void readCalls(AuditSource.Visitor<CallRecord> visitor) throws IOException {
-            AuditSource.readAll(after -> source.calls(namespace, sandbox, after), visitor);
+            AuditSource.readAll(after -> source().calls(query().page(after)), visitor);
         }
 
         String describe() {
@@ -33,7 +40,7 @@ final class AuditOptions {
 
         @Override
         public void close() throws IOException {
-            resources.close();
+            viewer.close();
         }
     }
 
@@ -55,34 +62,10 @@ final class AuditOptions {
 
     Scope open(Terminal terminal) throws IOException, InterruptedException, InvalidInputException {
         if (state != null) {
-            StateFolder folder = StateFolder.forReading(state, terminal::note);
-            return new Scope(folder.audit(), cluster.namespace(null), sandbox, folder);
+            return new Scope(
+                    new LocalViewer(StateFolder.forReading(state, terminal::note)), cluster.namespace(null), sandbox);
         }
         ClusterConnection connection = cluster.connect();
-        return new Scope(connection.collector(), cluster.namespace(connection.namespace()), sandbox, connection);
-    }
-
-    Inbox openInbox(Terminal terminal) throws IOException, InterruptedException, InvalidInputException {
-        if (state != null) {
-            StateFolder folder = StateFolder.forReading(state, terminal::note);
-            return new Inbox(
-                    folder.approvals(),
-                    approval -> RequestView.whole(
-                                    folder.audit(),
-                                    approval.namespace(),
-                                    UUID.fromString(approval.request().stream()),
-                                    approval.request().sequence())
-                            .orElseThrow(() -> new IOException("the audit does not hold this request")),
-                    cluster.namespace(null),
-                    sandbox,
-                    folder);
-        }
-        ClusterConnection connection = cluster.connect();
-        return new Inbox(
-                new KubernetesApprovals(connection.kubernetes()),
-                approval -> connection.collector().wholeRequest(approval.namespace(), approval.name()),
-                cluster.namespace(connection.namespace()),
-                sandbox,
-                connection);
+        return new Scope(new ClusterViewer(connection), cluster.namespace(connection.namespace()), sandbox);
     }
 }

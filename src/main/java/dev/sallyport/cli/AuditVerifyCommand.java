@@ -2,9 +2,12 @@ package dev.sallyport.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sallyport.audit.AuditSource;
 import dev.sallyport.audit.ChainCheck;
 import dev.sallyport.audit.ChainedLine;
-import dev.sallyport.audit.Evidence;
+import dev.sallyport.audit.proof.EvidenceCheck;
+import dev.sallyport.audit.proof.Keys;
+import dev.sallyport.protocol.StreamState;
 import dev.sallyport.protocol.StreamSummary;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.LineReader;
@@ -12,6 +15,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.PublicKey;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,15 @@ final class AuditVerifyCommand extends TerminalCommand {
     @Option(names = "--file", paramLabel = "FILE", description = "Checks this export, offline.")
     private @Nullable Path file;
 
+    @Option(
+            names = "--public-key",
+            paramLabel = "FILE",
+            description = "The key that must have signed, as 'audit key' printed it. Default: the one in the evidence.")
+    private @Nullable Path publicKey;
+
+    @Mixin
+    private final PinOptions pins = new PinOptions();
+
     private int streams;
     private int faulty;
 
@@ -39,36 +52,53 @@ final class AuditVerifyCommand extends TerminalCommand {
     int run(Terminal terminal) throws IOException, InterruptedException, InvalidInputException {
 
         Table table = new Table(terminal, List.of("NAMESPACE", "SANDBOX", "STREAM", "STATE", "ENTRIES", "RESULT"));
-        Evidence.Check check = new Evidence.Check(report -> table.add(row(report)));
+        EvidenceCheck check = new EvidenceCheck(
+                new EvidenceCheck.Pins(pinnedKey(), pins.checkpoint()), report -> table.add(row(report)));
+        Progress progress = new Progress(terminal, "entries");
+        AuditSource.Visitor<String> lines = line -> {
+            check.accept(line);
+            progress.count(line);
+        };
+        String missing = null;
         if (file == null) {
             try (AuditOptions.Scope scope = audit.open(terminal)) {
-                Evidence.export(scope.source(), scope.namespace(), scope.sandbox(), check::accept);
-                if (scope.sandbox() != null && check.isEmpty()) {
-                    throw new IOException("there is no stream" + scope.describe());
-                }
+                scope.source().export(scope.namespace(), scope.sandbox(), pins.checkpoint(), lines);
+                missing = scope.sandbox() == null ? null : "there is no stream" + scope.describe();
             }
         } else if (audit.anyGiven()) {
             throw new InvalidInputException("--file", "is checked whole and offline; leave the other options out");
         } else if (Files.isDirectory(file)) {
             throw new InvalidInputException("--file", file + " is a folder; give an export, or use --state");
         } else {
-            read(file, check);
+            read(file, lines);
         }
-        Optional<String> fault = check.finish();
+        List<String> faults = check.finish();
+        if (missing != null && streams == 0 && faults.isEmpty()) {
+            throw new IOException(missing);
+        }
         table.finish("There are no streams to check.");
-        fault.ifPresent(terminal::note);
+        check.basis().ifPresent(terminal::note);
+        faults.forEach(terminal::note);
         if (faulty > 0) {
             terminal.note(faulty + " of " + streams + " streams failed the check.");
         }
-        return fault.isEmpty() && faulty == 0 ? 0 : Cli.FAILED;
+        return faults.isEmpty() && faulty == 0 ? 0 : Cli.FAILED;
+    }
+
+    private @Nullable PublicKey pinnedKey() throws IOException, InvalidInputException {
+        try {
+            return publicKey == null ? null : Keys.parsePublic(Files.readString(publicKey));
+        } catch (InvalidInputException e) {
+            throw new InvalidInputException("--public-key", String.valueOf(e.getMessage()));
+        }
     }
 
     /** A byte-order mark and carriage returns are an editor's or a shell's doing, and no part of the evidence. */
-    private static void read(Path export, Evidence.Check check) throws IOException {
+    private static void read(Path export, AuditSource.Visitor<String> visitor) throws IOException {
         try (InputStream bytes = Files.newInputStream(export)) {
             LineReader lines = new LineReader(bytes, ChainedLine.MAX_BYTES);
             for (Optional<byte[]> line = lines.next(); line.isPresent(); line = lines.next()) {
-                check.accept(new String(line.get(), UTF_8)
+                visitor.visit(new String(line.get(), UTF_8)
                         .replaceFirst("^\uFEFF", "")
                         .strip());
             }
@@ -79,7 +109,9 @@ final class AuditVerifyCommand extends TerminalCommand {
         streams++;
         faulty += report.faults().isEmpty() ? 0 : 1;
         StreamSummary stream = report.stream();
-        String result = report.faults().isEmpty() ? "intact" : String.join("; ", report.faults());
+        String result = report.faults().isEmpty()
+                ? (stream.state() == StreamState.PRUNED ? "pruned, with a signed record" : "intact")
+                : String.join("; ", report.faults());
         String unrecorded = report.unrecordedCalls() == 0
                 ? ""
                 : "; " + report.unrecordedCalls() + " calls were refused while the spool could take no entry";

@@ -22,6 +22,7 @@ final class CallTable {
     private static final List<Column> WHERE = List.of(
             new Column(
                     "TIME", call -> call.time().truncatedTo(ChronoUnit.SECONDS).toString()),
+            new Column("ID", CallRecord::id),
             new Column("NAMESPACE", CallRecord::namespace),
             new Column("SANDBOX", CallRecord::sandbox));
     private static final List<Column> WHAT = List.of(

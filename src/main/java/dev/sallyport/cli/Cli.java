@@ -31,6 +31,7 @@ import picocli.CommandLine.Command;
             ApprovalsCommand.Approve.class,
             ApprovalsCommand.Deny.class,
             AuditCommand.class,
+            ConsoleCommand.class,
             PolicyCommand.class,
             ProfileCommand.class
         })

@@ -3,6 +3,7 @@ package dev.sallyport.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import dev.sallyport.audit.CollectorClient;
 import dev.sallyport.audit.CollectorTrust;
@@ -36,7 +37,7 @@ final class ClusterConnection implements Closeable {
     private static final String DISCOVERY_ROLE = "sallyport-discovery";
     private static final String NAMESPACE_ANNOTATION = "sallyport.dev/namespace";
     private static final String AUTHORITY_CONFIG_MAP = "sallyport-ca";
-    private static final String COLLECTOR_POD = "sallyport-collector-0";
+    private static final String PODS_ANNOTATION = "sallyport.dev/collectors";
 
     private final Config config;
     private final KubernetesClient kubernetes;
@@ -83,7 +84,7 @@ final class ClusterConnection implements Closeable {
         return kubernetes;
     }
 
-    CollectorClient collector() throws IOException {
+    synchronized CollectorClient collector() throws IOException {
         if (collector == null) {
             collector = connect();
         }
@@ -104,14 +105,15 @@ final class ClusterConnection implements Closeable {
                             .inNamespace(home)
                             .withName(AUTHORITY_CONFIG_MAP)
                             .get();
-            if (authority == null) {
+            if (discovery == null || authority == null) {
                 throw new IOException("Sallyport is not installed in the cluster at " + config.getMasterUrl());
             }
-            var pod = kubernetes.pods().inNamespace(home).withName(COLLECTOR_POD);
-            if (!pod.isReady()) {
-                throw new IOException(
-                        "the collector is not ready; see: kubectl -n " + home + " describe pod " + COLLECTOR_POD);
-            }
+            var pod = Splitter.on(',')
+                    .splitToStream(discovery.getMetadata().getAnnotations().getOrDefault(PODS_ANNOTATION, ""))
+                    .map(name -> kubernetes.pods().inNamespace(home).withName(name))
+                    .filter(each -> each.isReady())
+                    .findFirst()
+                    .orElseThrow(() -> new IOException("no collector is ready; see: kubectl -n " + home + " get pods"));
             forward = pod.portForward(CollectorApi.PORT, InetAddress.ofLiteral("127.0.0.1"), 0);
             SSLContext tls = CollectorTrust.of(
                     authority.getData().getOrDefault("ca.crt", "").getBytes(UTF_8), SSLUtils.keyManagers(config));

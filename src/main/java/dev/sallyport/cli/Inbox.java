@@ -11,29 +11,22 @@ import dev.sallyport.spec.Durations;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import dev.sallyport.text.Problems;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The requests for approval that a command can see and answer. An absent namespace means all of them. */
-record Inbox(
-        ApprovalStore store,
-        Wholes wholes,
-        @Nullable String namespace,
-        @Nullable String sandbox,
-        Closeable resources) implements Closeable {
+/** The requests for approval that a command can see and answer.  */
+record Inbox(AuditOptions.Scope scope, ApprovalStore store) {
     private static final int LONGEST_REASON = 1024;
 
-    /** Fetches a request with nothing cut. */
-    interface Wholes {
-        AuditEvent.Requested of(Approval approval) throws IOException, InvalidInputException;
+    private AuditEvent.Requested whole(Approval approval) throws IOException {
+        return scope.viewer().wholeRequest(approval.namespace(), approval.name());
     }
 
     List<Approval> all() throws IOException {
-        return store.list(namespace).stream()
-                .filter(approval ->
-                        sandbox == null || sandbox.equals(approval.request().sandbox()))
+        return store.list(scope.namespace()).stream()
+                .filter(approval -> scope.sandbox() == null
+                        || scope.sandbox().equals(approval.request().sandbox()))
                 .toList();
     }
 
@@ -41,8 +34,8 @@ record Inbox(
         return all().stream()
                 .filter(approval -> approval.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new IOException("there is no request " + name
-                        + (namespace == null ? "" : " in namespace " + namespace) + "; see: sallyport approvals list"));
+                .orElseThrow(() -> new IOException(
+                        "there is no request " + name + scope.describe() + "; see: sallyport approvals list"));
     }
 
     void decide(
@@ -65,7 +58,7 @@ record Inbox(
             if (remember.folder() != null) {
                 Likeness.checkFolder(
                         remember.folder(),
-                        wholes.of(approval).facets().stream().map(Facet::recall).toList());
+                        whole(approval).facets().stream().map(Facet::recall).toList());
             }
         }
         store.decide(
@@ -80,12 +73,7 @@ record Inbox(
         if (!shown.cut()) {
             return ApprovalText.of(approval, shown.task(), shown.values(), shown.arguments());
         }
-        AuditEvent.Requested whole = wholes.of(approval);
+        AuditEvent.Requested whole = whole(approval);
         return ApprovalText.of(approval, whole.task(), RequestView.values(whole), Json.text(whole.arguments()));
-    }
-
-    @Override
-    public void close() throws IOException {
-        resources.close();
     }
 }

@@ -13,8 +13,8 @@ abstract class InboxCommand extends TerminalCommand {
 
     @Override
     final int run(Terminal terminal) throws IOException, InterruptedException, InvalidInputException {
-        try (Inbox inbox = place.openInbox(terminal)) {
-            run(inbox, terminal);
+        try (AuditOptions.Scope scope = place.open(terminal)) {
+            run(new Inbox(scope, scope.viewer().approvals()), terminal);
         }
         return 0;
     }

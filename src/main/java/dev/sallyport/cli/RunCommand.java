@@ -10,6 +10,7 @@ import dev.sallyport.cli.local.LocalSandbox;
 import dev.sallyport.cli.local.PolicyFollower;
 import dev.sallyport.cli.local.StateFolder;
 import dev.sallyport.operator.model.PolicyReview;
+import dev.sallyport.protocol.CallQuery;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.text.InvalidInputException;
 import java.io.IOException;
@@ -71,12 +72,13 @@ final class RunCommand extends TerminalCommand {
         }
         try (StateFolder folder = StateFolder.forRun(
                 state != null ? state : Files.createTempDirectory("sallyport-state-"), terminal::note)) {
-            long earlierCalls = folder.audit().endOfCalls();
+            long earlierCalls = folder.reader().end();
             int exitCode =
                     run(new LocalSandbox(plan, folder, AuditLog.Limits.DEFAULT, terminal::note), folder, terminal);
             CallTable table = CallTable.ofOneRun(terminal);
             AuditSource.<CallRecord>readAll(
-                    after -> folder.audit().calls(null, null, Math.max(after, earlierCalls)), table::add);
+                    after -> folder.audit().calls(CallQuery.of(null, null).page(Math.max(after, earlierCalls))),
+                    table::add);
             table.finish("The agent made no calls.");
             return exitCode;
         }

@@ -1,13 +1,16 @@
 package dev.sallyport.collector;
 
+import dev.sallyport.audit.proof.Keys;
 import dev.sallyport.collector.approval.ApprovalDesk;
 import dev.sallyport.collector.approval.KubernetesApprovals;
 import dev.sallyport.collector.approval.Notifier;
-import dev.sallyport.collector.approval.Webhook;
+import dev.sallyport.collector.proof.Board;
+import dev.sallyport.collector.proof.Notary;
+import dev.sallyport.collector.sink.Sink;
 import dev.sallyport.collector.store.AuditDatabase;
-import dev.sallyport.net.Outside;
+import dev.sallyport.collector.store.Feed;
 import dev.sallyport.text.InvalidInputException;
-import dev.sallyport.text.Printable;
+import dev.sallyport.text.Json;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -17,13 +20,11 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.config.Config;
 import org.jboss.logging.Logger;
 
@@ -33,20 +34,33 @@ final class CollectorRole {
     private static final Logger LOG = Logger.getLogger(CollectorRole.class);
     private static final Duration SWEEP = Duration.ofSeconds(10);
 
-    private interface Chore {
-        void run() throws IOException, InterruptedException;
-    }
-
-    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(4);
+    private final Chores chores = new Chores();
 
     @Produces
     @Singleton
-    AuditDatabase database(Config config) throws IOException {
-        return new AuditDatabase(Path.of(config.getValue("sallyport.database", String.class)));
+    CollectorSettings settings(Config config) throws InvalidInputException {
+        return CollectorSettings.of(config);
     }
 
-    void close(@Disposes AuditDatabase database) throws IOException {
+    @Produces
+    @Singleton
+    AuditDatabase database(CollectorSettings settings) throws IOException, InvalidInputException {
+        return settings.sqliteFile().isPresent()
+                ? AuditDatabase.inFile(settings.sqliteFile().get(), InstantSource.system())
+                : AuditDatabase.inPostgres(
+                        Files.readString(settings.folder().resolve("postgres", "uri")), InstantSource.system());
+    }
+
+    void close(@Disposes AuditDatabase database) {
         database.close();
+    }
+
+    @Produces
+    @Singleton
+    Notary notary(CollectorSettings settings, AuditDatabase database, KubernetesClient kubernetes)
+            throws IOException, InvalidInputException {
+        Keys keys = new Keys(Files.readString(settings.folder().resolve("signing", "key.pem")));
+        return new Notary(database, keys, new Board.InConfigMap(kubernetes, keys.publicPem()));
     }
 
     @Produces
@@ -64,44 +78,47 @@ final class CollectorRole {
     void start(
             @Observes StartupEvent event,
             Config config,
-            Provider<AuditDatabase> database,
+            Provider<CollectorSettings> given,
+            Provider<Notary> opened,
             KubernetesApprovals approvals,
             Provider<ApprovalDesk> desk,
-            KubernetesClient kubernetes)
-            throws InvalidInputException {
+            KubernetesClient kubernetes) {
         if (!config.getOptionalValue("sallyport.role", String.class).equals(Optional.of("collector"))) {
             return;
         }
-        Outside outside = Outside.of(System.getenv());
-        every(SWEEP, "look for cut streams", new CutStreams(database.get(), kubernetes)::sweep);
-        every(SWEEP, "tidy the approvals", () -> {
+        CollectorSettings settings = given.get();
+        Notary notary = opened.get();
+        Feed feed = notary.database().feed();
+        String self = System.getenv().getOrDefault("HOSTNAME", "collector");
+        chores.every(SWEEP, "look for cut streams", new CutStreams(notary.database(), kubernetes)::sweep);
+        chores.every(SWEEP, "tidy the approvals", () -> {
             approvals.startWatching();
             desk.get().sweep(Instant.now());
         });
-        config.getOptionalValue("sallyport.webhook-format", Webhook.Format.class)
-                .ifPresent(format -> every(
+        chores.every(
+                settings.checkpointInterval(),
+                "sign a checkpoint",
+                () -> notary.checkpoint(Instant.now())
+                        .ifPresent(signed -> LOG.info("Checkpoint " + Json.text(signed))));
+        settings.webhook()
+                .ifPresent(webhook -> chores.every(
+                        Duration.ofSeconds(1), "notify the webhook", new Notifier(approvals, webhook)::sendDue));
+        settings.sinks()
+                .forEach(sink -> chores.every(
                         Duration.ofSeconds(1),
-                        "notify the webhook",
-                        new Notifier(approvals, new Webhook(Path.of("/sallyport/webhook"), format, outside))::sendDue));
-    }
-
-    private void every(Duration pause, String purpose, Chore chore) {
-        var _ = timer.scheduleWithFixedDelay(
-                () -> {
-                    try {
-                        chore.run();
-                    } catch (IOException | RuntimeException e) {
-                        LOG.warn("Cannot " + purpose + ": " + Printable.of(e.toString()));
-                    } catch (InterruptedException e) {
-                        Thread.currentThread().interrupt();
+                        "feed sink " + sink.name(),
+                        () -> sink.catchUp(feed, self, settings.folder().resolve("sinks"), settings.outside())));
+        settings.retention()
+                .ifPresent(kept -> chores.every(Duration.ofMinutes(30), "prune", () -> {
+                    long delivered = Long.MAX_VALUE;
+                    for (Sink sink : settings.sinks()) {
+                        delivered = Math.min(delivered, feed.cursor(sink.name()));
                     }
-                },
-                pause.toMillis(),
-                pause.toMillis(),
-                TimeUnit.MILLISECONDS);
+                    LOG.debugf("Pruned %d streams", notary.prune(Instant.now().minus(kept), delivered, Instant.now()));
+                }));
     }
 
     void stop(@Observes ShutdownEvent event) {
-        timer.shutdownNow();
+        chores.stop();
     }
 }

@@ -1,81 +1,169 @@
 package dev.sallyport.collector;
 
+import com.google.common.base.Suppliers;
+import dev.sallyport.audit.AuditSource;
+import dev.sallyport.collector.approval.ApprovalDesk;
+import dev.sallyport.collector.approval.ApprovalStore;
+import dev.sallyport.collector.approval.KubernetesApprovals;
+import dev.sallyport.collector.proof.Archive;
+import dev.sallyport.collector.proof.Notary;
+import dev.sallyport.collector.web.ApiException;
+import dev.sallyport.collector.web.Viewer;
+import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.resource.StrictResource;
 import io.fabric8.kubernetes.api.model.authentication.UserInfo;
-import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReview;
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Inject;
+import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.security.Identity;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Knows a reader as the Kubernetes API would, by client certificate or token, and lets RBAC say what they may read. */
 @Singleton
 final class Readers {
-    /** The first two are names for RBAC rules alone: the API server has no such objects. */
-    enum Right {
-        ENTRIES("auditentries"),
-        STREAMS("auditstreams"),
-        APPROVALS("toolapprovals");
-
-        private final String resource;
-
-        Right(String resource) {
-            this.resource = resource;
-        }
-    }
-
     private final TokenReviews tokens;
     private final KubernetesClient kubernetes;
+    private final Provider<Notary> notary;
+    private final Provider<ApprovalDesk> desk;
 
     @Inject
-    Readers(TokenReviews tokens, KubernetesClient kubernetes) {
+    Readers(TokenReviews tokens, KubernetesClient kubernetes, Provider<Notary> notary, Provider<ApprovalDesk> desk) {
         this.tokens = tokens;
         this.kubernetes = kubernetes;
+        this.notary = notary;
+        this.desk = desk;
     }
 
-    /** An absent namespace asks for all of them, which takes a cluster-wide right. */
-    void require(HttpServerRequest request, Right right, @Nullable String namespace) {
-        UserInfo user = ClientCertificates.userOf(request.sslSession())
-                .orElseGet(() -> byToken(request.getHeader("Authorization")));
-        SubjectAccessReview review = new SubjectAccessReviewBuilder()
-                .withNewSpec()
-                .withUser(user.getUsername())
-                .withUid(user.getUid())
-                .withGroups(user.getGroups())
-                .withExtra(user.getExtra())
-                .withNewResourceAttributes()
-                .withGroup(StrictResource.GROUP)
-                .withResource(right.resource)
-                .withVerb("list")
-                .withNamespace(namespace)
-                .endResourceAttributes()
-                .endSpec()
-                .build();
-        if (!Boolean.TRUE.equals(kubernetes
-                .authorization()
-                .v1()
-                .subjectAccessReview()
-                .create(review)
-                .getStatus()
-                .getAllowed())) {
-            throw new ApiException(
-                    403,
-                    "user '%s' may not list %s.%s %s; bind the ClusterRole %s to them"
-                            .formatted(
-                                    user.getUsername(),
-                                    right.resource,
-                                    StrictResource.GROUP,
-                                    namespace == null ? "in all namespaces" : "in namespace " + namespace,
-                                    right == Right.APPROVALS ? "sallyport-approver" : "sallyport-auditor"));
+    Viewer viewer(HttpServerRequest request) {
+        return new Reader(request);
+    }
+
+    private final class Reader implements Viewer {
+        private final HttpServerRequest request;
+        private final Supplier<UserInfo> user = Suppliers.memoize(this::identify);
+        private @Nullable KubernetesClient ownClient;
+
+        Reader(HttpServerRequest request) {
+            this.request = request;
         }
-    }
 
-    private UserInfo byToken(@Nullable String authorization) {
-        String token = TokenReviews.bearerToken(authorization);
-        return tokens.forKubernetes(token)
-                .or(() -> tokens.forCollector(token))
-                .orElseThrow(() -> new ApiException(401, "Kubernetes does not accept the token"));
+        /** A browser sends a certificate whichever page asks, so none counts for a request from another site. */
+        private UserInfo identify() {
+            return ClientCertificates.userOf(request.sslSession())
+                    .filter(_ -> request.getHeader("Sec-Fetch-Site") == null && request.getHeader("Origin") == null)
+                    .orElseGet(() -> {
+                        String token = TokenReviews.bearerToken(request.getHeader("Authorization"));
+                        return tokens.forKubernetes(token)
+                                .or(() -> tokens.forCollector(token))
+                                .orElseThrow(() -> new ApiException(401, "Kubernetes does not accept the token"));
+                    });
+        }
+
+        private boolean may(Right right, @Nullable String namespace) {
+            UserInfo asking = user.get();
+            return Boolean.TRUE.equals(kubernetes
+                    .authorization()
+                    .v1()
+                    .subjectAccessReview()
+                    .create(new SubjectAccessReviewBuilder()
+                            .withNewSpec()
+                            .withUser(asking.getUsername())
+                            .withUid(asking.getUid())
+                            .withGroups(asking.getGroups())
+                            .withExtra(asking.getExtra())
+                            .withNewResourceAttributes()
+                            .withGroup(StrictResource.GROUP)
+                            .withResource(right.resource)
+                            .withVerb("list")
+                            .withNamespace(namespace)
+                            .endResourceAttributes()
+                            .endSpec()
+                            .build())
+                    .getStatus()
+                    .getAllowed());
+        }
+
+        private void require(Right right, @Nullable String namespace) {
+            if (!may(right, namespace)) {
+                throw new ApiException(
+                        403,
+                        "user '%s' may not list %s.%s %s; bind the ClusterRole %s to them"
+                                .formatted(
+                                        user.get().getUsername(),
+                                        right.resource,
+                                        StrictResource.GROUP,
+                                        namespace == null ? "in all namespaces" : "in namespace " + namespace,
+                                        right == Right.APPROVALS ? "sallyport-approver" : "sallyport-auditor"));
+            }
+        }
+
+        @Override
+        public Identity identity() throws IOException {
+            Predicate<@Nullable String> sees =
+                    namespace -> may(Right.ENTRIES, namespace) || may(Right.APPROVALS, namespace);
+            boolean all = sees.test(null);
+            return new Identity(
+                    user.get().getUsername(),
+                    notary.get().database().reader().namespaces().stream()
+                            .filter(namespace -> all || sees.test(namespace))
+                            .toList(),
+                    all);
+        }
+
+        @Override
+        public AuditSource audit(Right right, @Nullable String namespace) {
+            require(right, namespace);
+            return new Archive(notary.get());
+        }
+
+        @Override
+        public List<SandboxRow> sandboxes(@Nullable String namespace) {
+            return SandboxRow.list(asUser(), namespace);
+        }
+
+        @Override
+        public ApprovalStore approvals() {
+            return new KubernetesApprovals(asUser());
+        }
+
+        @Override
+        public AuditEvent.Requested wholeRequest(String namespace, String name) throws IOException {
+            require(Right.APPROVALS, namespace);
+            return desk.get().wholeRequest(namespace, name);
+        }
+
+        /** With the user's own token, so the collector needs no right to act for anyone, and admission sees who it is. */
+        private KubernetesClient asUser() {
+            if (ownClient == null) {
+                Config own = kubernetes.getConfiguration();
+                ownClient = new KubernetesClientBuilder()
+                        .withConfig(new ConfigBuilder(Config.empty())
+                                .withMasterUrl(own.getMasterUrl())
+                                .withCaCertFile(own.getCaCertFile())
+                                .withCaCertData(own.getCaCertData())
+                                .withOauthToken(TokenReviews.bearerToken(request.getHeader("Authorization")))
+                                .withRequestRetryBackoffLimit(0)
+                                .build())
+                        .build();
+            }
+            return ownClient;
+        }
+
+        @Override
+        public void close() {
+            if (ownClient != null) {
+                ownClient.close();
+            }
+        }
     }
 }

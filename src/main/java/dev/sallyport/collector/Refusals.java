@@ -1,5 +1,7 @@
 package dev.sallyport.collector;
 
+import dev.sallyport.collector.web.ApiException;
+import dev.sallyport.collector.web.ReaderApi;
 import dev.sallyport.protocol.CollectorApi;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
@@ -10,38 +12,33 @@ import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
-import org.jspecify.annotations.Nullable;
 
 /** Turns each kind of failure into its status, with the reason in the body. */
 final class Refusals {
     private static final Logger LOG = Logger.getLogger(Refusals.class);
 
-    @ServerExceptionMapper
-    Response refused(ApiException e) {
-        return refusal(e.status(), e.getMessage());
-    }
-
-    @ServerExceptionMapper
-    Response invalid(InvalidInputException e) {
-        return refusal(400, e.getMessage());
-    }
-
-    @ServerExceptionMapper
-    Response storeFailed(IOException e) {
-        LOG.warn(Printable.of(e.toString()));
-        return refusal(503, e.getMessage());
-    }
-
-    @ServerExceptionMapper
-    Response kubernetesFailed(KubernetesClientException e) {
-        LOG.warn(Printable.of(e.toString()));
-        return refusal(503, "the Kubernetes API does not answer, so the caller cannot be checked");
-    }
-
-    private static Response refusal(int status, @Nullable String reason) {
+    @ServerExceptionMapper({
+        ApiException.class,
+        InvalidInputException.class,
+        IOException.class,
+        KubernetesClientException.class
+    })
+    Response refuse(Exception failure) {
+        int status = ReaderApi.statusOf(failure);
+        String reason = String.valueOf(failure.getMessage());
+        if (failure instanceof KubernetesClientException unreachable) {
+            reason = status == 503
+                    ? "the Kubernetes API does not answer, so the caller cannot be checked"
+                    : unreachable.getStatus() == null
+                            ? reason
+                            : unreachable.getStatus().getMessage();
+        }
+        if (status == 503) {
+            LOG.warn(Printable.of(failure.toString()));
+        }
         return Response.status(status)
                 .type(MediaType.APPLICATION_JSON_TYPE)
-                .entity(Json.bytes(new CollectorApi.Refusal(String.valueOf(reason))))
+                .entity(Json.bytes(new CollectorApi.Refusal(reason)))
                 .build();
     }
 }

@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sallyport.collector.store.AuditDatabase;
 import dev.sallyport.collector.store.Sender;
+import dev.sallyport.collector.web.ApiException;
 import dev.sallyport.protocol.CollectorApi;
 import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.text.Sha256;

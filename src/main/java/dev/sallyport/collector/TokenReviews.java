@@ -1,5 +1,6 @@
 package dev.sallyport.collector;
 
+import dev.sallyport.collector.web.ApiException;
 import dev.sallyport.protocol.CollectorApi;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewBuilder;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewStatus;

@@ -135,12 +135,19 @@ public final class Kernel {
     /** A bundle that is refused leaves the last good one in force. */
     public void usePolicy(PolicyBundle bundle) throws InvalidInputException {
         BoundPolicy policy = BoundPolicy.of(bundle, wiring.config(), wiring.folders());
+        if (policy.digest().equals(coordinator.policy().digest())) {
+            return;
+        }
         coordinator.usePolicy(policy);
         if (policy.isRevoked() && doors != null) {
             doors.cutAll();
         }
         wiring.log().accept("Policy " + policy.digest() + " is in force.");
         reviewTools();
+    }
+
+    public void note(AuditEvent.Images images) throws IOException {
+        audit.recordIfRoom(images);
     }
 
     private void reviewTools() {

@@ -18,7 +18,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.HttpURLConnection;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -72,10 +72,10 @@ final class OwnedObjects {
     /** A change to the pod's annotation makes the kubelet refresh the mounted ConfigMap at once. */
     void update(SandboxObjects wanted, Pod pod) throws BlockedException {
         keepCompanions(wanted);
-        String digest = wanted.pod().getMetadata().getAnnotations().get(Names.POLICY_ANNOTATION);
-        if (!Objects.equals(digest, pod.getMetadata().getAnnotations().get(Names.POLICY_ANNOTATION))) {
+        Map<String, String> annotations = wanted.pod().getMetadata().getAnnotations();
+        if (!pod.getMetadata().getAnnotations().entrySet().containsAll(annotations.entrySet())) {
             ObjectNode patch = Json.object();
-            patch.putObject("metadata").putObject("annotations").put(Names.POLICY_ANNOTATION, digest);
+            patch.putObject("metadata").set("annotations", Json.tree(annotations));
             kubernetes.resource(pod).patch(PatchContext.of(PatchType.JSON_MERGE), Json.text(patch));
         }
     }

@@ -116,7 +116,8 @@ final class SandboxPass {
                 .filter(pod -> podUid == null || podUid.equals(pod.getMetadata().getUid()));
         if (existing.isPresent()) {
             PolicyBundle bundle = binding.forRunningKernel(objects.currentBundle());
-            objects.update(SandboxObjects.of(sandbox, bundle, installation), existing.get());
+            objects.update(
+                    SandboxObjects.of(sandbox, bundle, installation).withImagesOf(existing.get()), existing.get());
             Finding ready = observe(sandbox, existing.get(), bundle);
             return bundle instanceof PolicyBundle.Revoked && ready.reason() == Reason.RUNNING
                     ? binding.finding()

@@ -60,7 +60,7 @@ final class Teardown {
                                 Reason.AUDIT_NOT_SEALED.because("The collector has nothing from this sandbox's pod."));
             }
             switch (last.get().state()) {
-                case SEALED -> {
+                case SEALED, PRUNED -> {
                     return conclude(
                             sandbox,
                             Reason.AUDIT_SEALED.because("The collector has the whole of stream "

@@ -8,6 +8,8 @@ import dev.sallyport.spec.ApprovalSpec;
 import dev.sallyport.spec.ToolVersion;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What an audit entry says. */
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = AuditEvent.Answered.class, name = "answered"),
     @JsonSubTypes.Type(value = AuditEvent.Finished.class, name = "finished"),
     @JsonSubTypes.Type(value = AuditEvent.Withheld.class, name = "withheld"),
+    @JsonSubTypes.Type(value = AuditEvent.Images.class, name = "images"),
     @JsonSubTypes.Type(value = AuditEvent.Unrecorded.class, name = "unrecorded"),
     @JsonSubTypes.Type(value = AuditEvent.Sealed.class, name = "sealed")
 })
@@ -90,9 +93,17 @@ public sealed interface AuditEvent {
         public static final int MAX_TOOLS = 100;
     }
 
+    /** Each running container's image, by its digest, as the kubelet reports it. */
+    record Images(Map<String, String> images) implements AuditEvent {}
+
     /** How many calls were refused, with no entry of their own, while the spool could not take one. */
     record Unrecorded(long calls) implements AuditEvent {}
 
     /** The last entry of a stream whose kernel stopped cleanly. */
     record Sealed() implements AuditEvent {}
+
+    /** Its {@code type}. */
+    default String word() {
+        return getClass().getSimpleName().toLowerCase(Locale.ROOT);
+    }
 }

@@ -2,17 +2,24 @@ package dev.sallyport.protocol;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.text.Printable;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One call, put together from its entries: a line of {@code sallyport audit list -o json}. */
 @JsonInclude(JsonInclude.Include.ALWAYS)
 public record CallRecord(
+        String id,
         Instant time,
         String namespace,
         String sandbox,
+        @Nullable String creator,
+        String task,
+        Map<String, String> labels,
+        Map<String, String> images,
         @Nullable String server,
         @Nullable String profile,
         @Nullable String tool,
@@ -31,24 +38,36 @@ public record CallRecord(
         @Nullable Long durationMillis,
         @Nullable Measures result,
         String traceId,
+        Trace trace,
         boolean sandboxed,
         UUID stream,
         long sequence) {
+    public static final int STREAM_DIGITS_IN_ID = 8;
+    private static final int LONGEST_TASK = 512;
 
-    /** A call with no result yet, or none ever, has the outcome {@code unknown} and no cause. */
-    public static CallRecord of(
-            String namespace,
-            String sandbox,
-            AuditEntry entry,
-            AuditEvent.Decided call,
-            @Nullable Answer answer,
-            AuditEvent.@Nullable Finished result) {
+    /** What is true of every call of one stream. */
+    public record Origin(
+            String namespace, String sandbox, @Nullable String creator, String task, Provenance provenance) {}
+
+    /** {@code sequel} is what followed its decision. With no result yet, or none ever, the outcome is {@code unknown} and has no cause. */
+    public static CallRecord of(Origin origin, AuditEntry entry, AuditEvent.Decided call, List<AuditEvent> sequel) {
+        Answer answer = null;
+        AuditEvent.Finished result = null;
+        for (AuditEvent event : sequel) {
+            answer = event instanceof AuditEvent.Answered answered ? answered.answer() : answer;
+            result = event instanceof AuditEvent.Finished finished ? finished : result;
+        }
         Ending ending = result != null ? result.ending() : call.ending();
         Decision decision = call.decision();
         return new CallRecord(
+                entry.stream().toString().substring(0, STREAM_DIGITS_IN_ID) + "-" + entry.sequence(),
                 entry.time(),
-                namespace,
-                sandbox,
+                origin.namespace(),
+                origin.sandbox(),
+                origin.creator(),
+                Printable.shortened(origin.task(), LONGEST_TASK),
+                origin.provenance().labels(),
+                origin.provenance().images(),
                 call.server(),
                 call.profile(),
                 call.tool(),
@@ -67,6 +86,7 @@ public record CallRecord(
                 result == null ? null : result.durationMillis(),
                 result == null ? null : result.result(),
                 call.trace().traceId(),
+                call.trace(),
                 call.sandboxed(),
                 entry.stream(),
                 entry.sequence());

@@ -6,11 +6,11 @@ public final class CollectorApi {
     public static final String AUDIENCE = "sallyport-collector";
 
     public static final String INGEST = "/api/v1/ingest";
-    public static final String CALLS = "/api/v1/calls";
-    public static final String STREAMS = "/api/v1/streams";
+    public static final String ROOT = "/api/v1/";
+    public static final String EXPORT = "/api/v1/export";
     public static final String WITHHELD = "/api/v1/withheld";
     public static final String APPROVAL_SYNC = "/api/v1/approvals/sync";
-    public static final String REQUESTS = "/api/v1/approvals/request";
+
     public static final int PORT = 8443;
 
     public static final int MAX_BATCH_BYTES = 4 * 1024 * 1024;

@@ -5,6 +5,7 @@ public final class PodLayout {
     public static final String CONFIG_FOLDER = "/sallyport/config";
     public static final String KERNEL_FILE = "kernel.json";
     public static final String POLICY_FILE = "policy.json";
+    public static final String IMAGES_FILE = "images.json";
     public static final String COLLECTOR_CA_FILE = "collector-ca.crt";
 
     public static final String TOKEN_FOLDER = "/sallyport/token";

@@ -8,7 +8,9 @@ public enum StreamState {
     OPEN,
     SEALED,
     /** Its kernel is gone and never sealed it, so entries may be missing from its end. */
-    CUT;
+    CUT,
+    /** Retention has removed its entries, and left a signed record. */
+    PRUNED;
 
     @JsonValue
     public String word() {

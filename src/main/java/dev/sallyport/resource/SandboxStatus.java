@@ -1,11 +1,14 @@
 package dev.sallyport.resource;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.sallyport.spec.ToolVersion;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How a sandbox is doing. */
@@ -53,5 +56,11 @@ public record SandboxStatus(
         SUCCEEDED,
         @JsonProperty("Failed")
         FAILED
+    }
+
+    public Optional<StatusCondition> ready() {
+        return requireNonNullElse(conditions, List.<StatusCondition>of()).stream()
+                .filter(condition -> condition.type().equals("Ready"))
+                .findFirst();
     }
 }

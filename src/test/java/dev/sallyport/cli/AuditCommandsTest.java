@@ -2,6 +2,7 @@ package dev.sallyport.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sallyport.collector.store.AuditDatabase;
 import dev.sallyport.collector.store.Sender;
 import dev.sallyport.testing.Chains;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -27,7 +29,7 @@ class AuditCommandsTest {
     Path state;
 
     private void store(List<String> lines) throws Exception {
-        try (AuditDatabase database = new AuditDatabase(state.resolve("audit.db"))) {
+        try (AuditDatabase database = AuditDatabase.inFile(state.resolve("audit.db"), InstantSource.system())) {
             database.writer().ingest(new Sender("team", "job", "local"), Chains.batch(lines));
         }
     }
@@ -124,5 +126,59 @@ class AuditCommandsTest {
                     .containsIgnoringCase("\\u001b[2J")
                     .doesNotContain("\u001b", "\u202e");
         }
+    }
+
+    @Test
+    void csvHoldsNoFormula() throws Exception {
+        store(List.of(chain.get(0), Chains.forged(chain.get(1), "tool0", "=cmd|x;+1,\\\"")));
+        assertThat(Program.sallyport("audit", "list", "--state", state, "-o", "csv")
+                        .output())
+                .startsWith("id,time,")
+                .contains(",\"'=cmd|x;'+1,\"\"\",");
+    }
+
+    @Test
+    void aListingIsFilteredAndPagedAndEachCallHasAStory() throws Exception {
+        store(chain);
+        Program first = Program.sallyport(
+                "audit",
+                "list",
+                "--state",
+                state,
+                "-o",
+                "json",
+                "--limit",
+                "2",
+                "--decision",
+                "deny",
+                "--until",
+                "1970-02");
+        List<JsonNode> rest = Program.sallyport(
+                        "audit",
+                        "list",
+                        "--state",
+                        state,
+                        "-o",
+                        "json",
+                        "--after",
+                        first.err().replaceAll("\\D", ""))
+                .jsonLines();
+        assertThat(first.jsonLines()).hasSize(2);
+        assertThat(rest)
+                .singleElement()
+                .satisfies(call -> assertThat(Program.sallyport(
+                                        "audit",
+                                        "show",
+                                        "--state",
+                                        state,
+                                        call.get("id").asText())
+                                .output())
+                        .contains("fs/tool2", "said deny, by rule rule: No."));
+        assertThat(Program.sallyport("audit", "list", "--state", state, "--since", "7d")
+                        .err())
+                .contains("No calls match");
+        assertThat(Program.sallyport("audit", "list", "--state", state, "--since", "March")
+                        .err())
+                .contains("--since: must be like");
     }
 }

@@ -25,18 +25,21 @@ final class Cluster {
         }
     }
 
-    static void helmUpgrade() {
-        Program.run(
-                        "helm",
-                        "upgrade",
-                        "--install",
-                        "sallyport",
-                        "helm/sallyport",
-                        "--namespace=" + HOME,
-                        "--create-namespace",
-                        "--wait",
-                        "--set=image.repository=localhost/sallyport,image.tag=dev,logLevel=DEBUG,operator.sealTimeoutSeconds=25",
-                        "--set=approvals.webhook.secretName=webhook")
+    static void helmUpgrade(String... values) {
+        Program.run(prefixed(
+                        List.of(
+                                "helm",
+                                "upgrade",
+                                "--install",
+                                "sallyport",
+                                "helm/sallyport",
+                                "--namespace=" + HOME,
+                                "--create-namespace",
+                                "--wait",
+                                "--set=image.repository=localhost/sallyport,image.tag=dev,logLevel=DEBUG,operator.sealTimeoutSeconds=25",
+                                "--set=approvals.webhook.secretName=webhook,collector.checkpointSeconds=2",
+                                "--set=console.oidc.issuer=http://provider.sallyport-test-provider.svc:8080,console.oidc.clientId=console"),
+                        values))
                 .output();
     }
 

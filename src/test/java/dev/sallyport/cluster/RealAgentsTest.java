@@ -107,7 +107,7 @@ class RealAgentsTest {
           - {name: ask, decision: Escalate, match: {servers: [probe]}}
         """);
         String request = Cluster.eventually()
-                .failFast(() -> namespace.requireNotEnded("claude"))
+                .failFast(() -> namespace.requireNotEnded("claude", "world"))
                 .until(
                         () -> namespace
                                 .get("toolapprovals")

@@ -105,9 +105,10 @@ final class TestNamespace implements AutoCloseable {
                 .asText();
     }
 
-    void requireNotEnded(String sandbox) {
+    void requireNotEnded(String sandbox, String otherPod) {
         assertThat(get("agentsandbox/" + sandbox).at("/status/phase").asText())
-                .as(() -> kubectl("logs", sandbox, "--all-containers").out())
+                .as(() -> kubectl("logs", sandbox, "--all-containers").out()
+                        + kubectl("logs", otherPod).out())
                 .isNotIn("Succeeded", "Failed");
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.sallyport.audit.proof.Keys;
 import io.quarkus.test.common.QuarkusTestResourceLifecycleManager;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,13 +35,17 @@ public final class MisbehavingKubernetes implements QuarkusTestResourceLifecycle
             System.setProperty(
                     "kubernetes.master",
                     "http://127.0.0.1:" + server.getAddress().getPort());
+            Path folder = Files.createTempDirectory(Path.of("target"), "collector");
+            Files.writeString(Files.createDirectory(folder.resolve("signing")).resolve("key.pem"), Keys.generate());
             return Map.of(
-                    "sallyport.role", "collector",
+                    "sallyport.role",
+                    "collector",
+                    "sallyport.folder",
+                    folder.toString(),
                     "sallyport.database",
-                            Files.createTempDirectory(Path.of("target"), "collector")
-                                    .resolve("audit.db")
-                                    .toString(),
-                    "quarkus.http.test-port", "0");
+                    folder.resolve("audit.db").toString(),
+                    "quarkus.http.test-port",
+                    "0");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -13,6 +13,7 @@ import dev.sallyport.cli.local.LocalSandbox;
 import dev.sallyport.cli.local.PolicyFollower;
 import dev.sallyport.cli.local.StateFolder;
 import dev.sallyport.collector.approval.Approval;
+import dev.sallyport.protocol.CallQuery;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.spec.ToolVersion;
 import java.io.IOException;
@@ -110,7 +111,8 @@ public final class LocalRun implements AutoCloseable {
     /** What the store holds at this moment. */
     public List<CallRecord> storedCalls() throws IOException {
         List<CallRecord> calls = new ArrayList<>();
-        AuditSource.<CallRecord>readAll(after -> state.audit().calls(null, null, after), calls::add);
+        AuditSource.<CallRecord>readAll(
+                after -> state.audit().calls(CallQuery.of(null, null).page(after)), calls::add);
         return calls;
     }
 
@@ -169,7 +171,7 @@ public final class LocalRun implements AutoCloseable {
     }
 
     public List<ToolVersion> withheld() throws IOException {
-        return state.audit().withheldTools().stream()
+        return state.reader().withheldTools().stream()
                 .flatMap(each -> each.tools().stream())
                 .toList();
     }
@@ -182,7 +184,7 @@ public final class LocalRun implements AutoCloseable {
     }
 
     public List<String> requests() throws IOException {
-        return state.approvals().list(null).stream()
+        return state.desk().store().list(null).stream()
                 .filter(Approval::awaitsVerdict)
                 .map(Approval::name)
                 .toList();

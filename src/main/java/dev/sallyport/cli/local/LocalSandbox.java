@@ -36,6 +36,7 @@ public final class LocalSandbox implements Closeable {
     private static final Duration SEAL_WAIT = Duration.ofSeconds(10);
 
     private final LocalPlan plan;
+    private final StateFolder state;
     private final LocalFolders folders;
     private final ChildProcesses children = new ChildProcesses();
     private final Credentials credentials = new Credentials();
@@ -50,6 +51,7 @@ public final class LocalSandbox implements Closeable {
     public LocalSandbox(LocalPlan plan, StateFolder state, AuditLog.Limits limits, Consumer<String> log)
             throws IOException, InvalidInputException, InterruptedException {
         this.plan = plan;
+        this.state = state;
         this.folders = new LocalFolders(plan, state);
         Sandbox sandbox = plan.sandbox;
 
@@ -190,6 +192,7 @@ public final class LocalSandbox implements Closeable {
                 }
             } finally {
                 children.endAll();
+                state.checkpoint();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -1,14 +1,21 @@
 package dev.sallyport.cli.local;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sallyport.audit.ApprovalChannel;
 import dev.sallyport.audit.AuditReceiver;
+import dev.sallyport.audit.AuditSource;
 import dev.sallyport.audit.LeftoverSpools;
+import dev.sallyport.audit.proof.Keys;
 import dev.sallyport.collector.approval.ApprovalDesk;
-import dev.sallyport.collector.approval.ApprovalStore;
+import dev.sallyport.collector.proof.Archive;
+import dev.sallyport.collector.proof.Board;
+import dev.sallyport.collector.proof.Notary;
 import dev.sallyport.collector.store.AuditDatabase;
 import dev.sallyport.collector.store.AuditReader;
 import dev.sallyport.collector.store.Sender;
 import dev.sallyport.protocol.StreamSummary;
+import dev.sallyport.text.InvalidInputException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -19,6 +26,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -34,12 +42,31 @@ public final class StateFolder implements Closeable {
     private final FileChannel lockFile;
     private final AuditDatabase database;
     private final ApprovalDesk desk;
+    private final Notary notary;
 
     private StateFolder(Path folder) throws IOException {
         this.folder = folder.toRealPath();
-        this.database = new AuditDatabase(this.folder.resolve(DATABASE));
+        this.database = AuditDatabase.inFile(this.folder.resolve(DATABASE), InstantSource.system());
+        this.notary = new Notary(
+                database,
+                keys(this.folder.resolve("signing-key.pem")),
+                new Board.InFile(this.folder.resolve("checkpoint.json")));
         this.desk = new ApprovalDesk(database.reader(), new FolderApprovals(this.folder.resolve("approvals")));
         this.lockFile = FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    }
+
+    private static Keys keys(Path file) throws IOException {
+        if (!Files.exists(file)) {
+            Files.move(
+                    Files.writeString(
+                            Files.createTempFile(requireNonNull(file.getParent()), "key", ""), Keys.generate()),
+                    file);
+        }
+        try {
+            return new Keys(Files.readString(file));
+        } catch (InvalidInputException e) {
+            throw new IOException(file + ": " + e.getMessage(), e);
+        }
     }
 
     public static StateFolder forRun(Path folder, Consumer<String> log) throws IOException, InterruptedException {
@@ -95,12 +122,20 @@ public final class StateFolder implements Closeable {
         desk.sweep(Instant.now());
     }
 
-    public AuditReader audit() {
+    public AuditSource audit() {
+        return new Archive(notary);
+    }
+
+    public AuditReader reader() {
         return database.reader();
     }
 
-    public ApprovalStore approvals() {
-        return desk.store();
+    void checkpoint() throws IOException {
+        notary.checkpoint(Instant.now());
+    }
+
+    public ApprovalDesk desk() {
+        return desk;
     }
 
     ApprovalChannel approvalChannel(String namespace, String sandbox) {

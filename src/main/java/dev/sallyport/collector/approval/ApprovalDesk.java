@@ -3,16 +3,19 @@ package dev.sallyport.collector.approval;
 import dev.sallyport.collector.store.AuditReader;
 import dev.sallyport.collector.store.Sender;
 import dev.sallyport.protocol.ApprovalSync;
+import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.StreamState;
 import dev.sallyport.protocol.StreamSummary;
 import dev.sallyport.spec.ApprovalPhase;
 import dev.sallyport.spec.ApprovalSpec;
 import dev.sallyport.text.InvalidInputException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /** Between kernels and the store of approvals. It holds no state, so a restart loses none. */
@@ -69,10 +72,25 @@ public record ApprovalDesk(AuditReader audit, ApprovalStore store) {
                 stream.sandbox(),
                 stream.id(),
                 item.entry(),
-                RequestView.whole(audit, stream.namespace(), stream.id(), item.entry())
+                whole(stream.namespace(), stream.id(), item.entry())
                         .filter(request -> request.name().equals(item.name()))
                         .orElseThrow(() -> new InvalidInputException(
                                 "entry " + item.entry(), "is not the request " + item.name())));
+    }
+
+    /** The audit's own entry, which holds the request with nothing cut. */
+    public AuditEvent.Requested wholeRequest(String namespace, String name) throws IOException {
+        ApprovalSpec.Request shown = store.find(namespace, name)
+                .orElseThrow(() -> new FileNotFoundException("there is no request " + name))
+                .request();
+        return whole(namespace, UUID.fromString(shown.stream()), shown.sequence())
+                .orElseThrow(() -> new FileNotFoundException("the audit does not hold this request"));
+    }
+
+    private Optional<AuditEvent.Requested> whole(String namespace, UUID stream, long sequence) throws IOException {
+        return audit.event(namespace, stream, sequence)
+                .filter(AuditEvent.Requested.class::isInstance)
+                .map(AuditEvent.Requested.class::cast);
     }
 
     /** Closes what no kernel waits for any more, and removes what has long been closed. */

@@ -1,18 +1,13 @@
 package dev.sallyport.collector.approval;
 
-import dev.sallyport.audit.AuditSource;
-import dev.sallyport.audit.ChainedLine;
 import dev.sallyport.audit.RecordedArguments;
 import dev.sallyport.audit.Redactor;
 import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.spec.ApprovalSpec;
-import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import dev.sallyport.text.Printable;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
@@ -23,17 +18,6 @@ public final class RequestView {
     private static final int LONGEST_TASK = 2048;
 
     private RequestView() {}
-
-    /** The audit's own entry, which holds the request whole. */
-    public static Optional<AuditEvent.Requested> whole(AuditSource audit, String namespace, UUID stream, long sequence)
-            throws IOException, InvalidInputException {
-        List<String> lines =
-                audit.entries(namespace, stream, sequence - 1, sequence).items();
-        return !lines.isEmpty()
-                        && ChainedLine.parse(lines.getFirst()).entry().event() instanceof AuditEvent.Requested request
-                ? Optional.of(request)
-                : Optional.empty();
-    }
 
     static ApprovalSpec.Request of(String sandbox, UUID stream, long sequence, AuditEvent.Requested whole) {
         RecordedArguments arguments =

@@ -1,50 +1,64 @@
 package dev.sallyport.collector.store;
 
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.sallyport.text.InvalidInputException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
-import javax.sql.DataSource;
+import java.time.InstantSource;
+import java.util.concurrent.locks.ReentrantLock;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
 
-/** An audit store in one SQLite file, migrated to this release's schema. */
+/** An audit store, migrated to this release's schema. */
 public final class AuditDatabase implements Closeable {
-    private static final int BUSY_TIMEOUT_MILLIS = 5000;
+    private static final int CONNECTIONS = 8;
 
-    private final AuditWriter writer;
-    private final AuditReader reader;
+    /** Work on one connection. {@code E} is how it refuses its input, if it does. */
+    interface Work<T, E extends Exception> {
+        T run(Sql sql) throws SQLException, E;
+    }
 
-    public AuditDatabase(Path file) throws IOException {
-        DataSource source = dataSource(file);
+    final Engine engine;
+    final InstantSource clock;
+    private final HikariDataSource pool;
+    /** Fairer and quicker than the database's own wait, among this process's writers. */
+    private final ReentrantLock writing = new ReentrantLock(true);
+
+    private final AuditWriter writer = new AuditWriter(this);
+
+    public static AuditDatabase inFile(Path file, InstantSource clock) throws IOException {
+        return new AuditDatabase(new Sqlite(file), clock);
+    }
+
+    public static AuditDatabase inPostgres(String uri, InstantSource clock) throws IOException, InvalidInputException {
+        return new AuditDatabase(new Postgres(uri), clock);
+    }
+
+    private AuditDatabase(Engine engine, InstantSource clock) throws IOException {
+        this.engine = engine;
+        this.clock = clock;
         try {
             // By default Flyway accepts a schema from a later release, which this one might misread.
             Flyway.configure()
-                    .dataSource(source)
-                    .locations("classpath:db/sqlite")
+                    .dataSource(engine.source())
+                    .locations("classpath:db/" + engine.name())
                     .failOnMissingLocations(true)
                     .ignoreMigrationPatterns(new String[0])
                     .load()
                     .migrate();
-            this.writer = new AuditWriter(source.getConnection());
-        } catch (FlywayException | SQLException e) {
-            throw new IOException("cannot open the audit store " + file + ": " + e.getMessage(), e);
+        } catch (FlywayException e) {
+            throw new IOException("cannot open the audit store: " + e.getMessage(), e);
         }
-        this.reader = new AuditReader(source);
-    }
-
-    private static DataSource dataSource(Path file) {
-        SQLiteConfig config = new SQLiteConfig();
-        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        // An acknowledgement lets a call run, so it must survive a power cut.
-        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
-        config.enforceForeignKeys(true);
-        SQLiteDataSource source = new SQLiteDataSource(config);
-        source.setUrl("jdbc:sqlite:" + file.toUri());
-        return source;
+        HikariConfig config = new HikariConfig();
+        config.setDataSource(engine.source());
+        config.setMaximumPoolSize(CONNECTIONS);
+        config.setMinimumIdle(1);
+        config.setConnectionTimeout(5000);
+        pool = new HikariDataSource(config);
     }
 
     public AuditWriter writer() {
@@ -52,11 +66,57 @@ public final class AuditDatabase implements Closeable {
     }
 
     public AuditReader reader() {
-        return reader;
+        return new AuditReader(this);
+    }
+
+    public CallSearch search() {
+        return new CallSearch(this);
+    }
+
+    public Heads heads() {
+        return new Heads(this);
+    }
+
+    public Feed feed() {
+        return new Feed(this);
+    }
+
+    <T, E extends Exception> T read(Work<T, E> work) throws IOException, E {
+        try (Connection connection = pool.getConnection()) {
+            return work.run(new Sql(connection));
+        } catch (SQLException e) {
+            throw new IOException("the audit store cannot be read: " + e.getMessage(), e);
+        }
+    }
+
+    /** All of the work sees the store as it was at one moment. */
+    <T, E extends Exception> T readSnapshot(Work<T, E> work) throws IOException, E {
+        return read(sql -> {
+            sql.connection.setAutoCommit(false);
+            engine.keepTo(sql);
+            return work.run(sql);
+        });
+    }
+
+    /** One transaction, in turn with every other writer. The pool rolls back what is not committed. */
+    <T, E extends Exception> T write(Work<T, E> work) throws IOException, E {
+        writing.lock();
+        try (Connection connection = pool.getConnection()) {
+            connection.setAutoCommit(false);
+            Sql sql = new Sql(connection);
+            sql.update("UPDATE clock SET position = position");
+            T result = work.run(sql);
+            connection.commit();
+            return result;
+        } catch (SQLException e) {
+            throw new IOException("the audit store cannot be written: " + e.getMessage(), e);
+        } finally {
+            writing.unlock();
+        }
     }
 
     @Override
-    public void close() throws IOException {
-        writer.close();
+    public void close() {
+        pool.close();
     }
 }

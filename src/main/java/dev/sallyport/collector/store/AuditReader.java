@@ -1,171 +1,131 @@
 package dev.sallyport.collector.store;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.sallyport.audit.AuditSource;
-import dev.sallyport.audit.ChainedLine;
-import dev.sallyport.protocol.Answer;
-import dev.sallyport.protocol.AuditEntry;
 import dev.sallyport.protocol.AuditEvent;
-import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.protocol.Page;
 import dev.sallyport.protocol.StreamSummary;
 import dev.sallyport.protocol.WithheldTools;
-import dev.sallyport.text.InvalidInputException;
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import javax.sql.DataSource;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the store a page at a time, each on a connection of its own, so that no reader holds up the writer. */
-public final class AuditReader implements AuditSource {
+/** Reads streams and their entries a page at a time, so that no reader holds a connection for long. */
+public final class AuditReader {
     private static final int PAGE_ROWS = 1000;
-    private static final int PAGE_CHARACTERS = 256 * 1024;
-    private static final String IN_SCOPE = "(?1 IS NULL OR s.namespace = ?1) AND (?2 IS NULL OR s.sandbox = ?2)";
+    private static final int PAGE_CHARACTERS = 1024 * 1024;
 
-    private static final String CALLS = """
-            SELECT d.position AS cursor, d.line, s.namespace, s.sandbox,
-                   (SELECT group_concat(r.line, char(10)) FROM entries r INDEXED BY results_by_call
-                    WHERE r.stream = d.stream AND json_extract(r.line, '$.event.call') = +d.sequence
-                      AND json_extract(r.line, '$.event.type') <> 'requested') AS sequel
-            FROM entries d CROSS JOIN streams s ON s.id = d.stream
-            WHERE d.position > ?3 AND %s AND json_extract(d.line, '$.event.type') = 'decided'
-            ORDER BY d.position""".formatted(IN_SCOPE);
+    private record Sized(long key, long characters) {}
 
-    private record Rows<T>(List<T> items, @Nullable Long next) {}
+    private final AuditDatabase database;
 
-    private final DataSource source;
-
-    AuditReader(DataSource source) {
-        this.source = source;
+    AuditReader(AuditDatabase database) {
+        this.database = database;
     }
 
-    @Override
-    public Page.Calls calls(@Nullable String namespace, @Nullable String sandbox, long after) throws IOException {
-        Rows<CallRecord> rows = page(AuditReader::call, CALLS, namespace, sandbox, after);
-        return new Page.Calls(rows.items(), rows.next());
-    }
-
-    @Override
     public Page.Streams streams(@Nullable String namespace, @Nullable String sandbox, long after) throws IOException {
-        Rows<StreamSummary> rows = page(
-                Sql::stream,
-                "SELECT *, position AS cursor, '' AS line FROM streams s WHERE position > ?3 AND " + IN_SCOPE
-                        + " ORDER BY position",
-                namespace,
-                sandbox,
-                after);
-        return new Page.Streams(rows.items(), rows.next());
+        List<StoredStream> rows = all(
+                "SELECT * FROM streams WHERE position > ?" + (namespace == null ? "" : " AND namespace = ?")
+                        + (sandbox == null ? "" : " AND sandbox = ?") + " ORDER BY position LIMIT " + PAGE_ROWS,
+                Stream.of(after, namespace, sandbox).filter(Objects::nonNull).toArray());
+        return new Page.Streams(
+                rows.stream().map(StoredStream::summary).toList(),
+                rows.size() < PAGE_ROWS ? null : rows.getLast().position());
     }
 
-    @Override
-    public Page.Entries entries(String namespace, UUID stream, long after, long until) throws IOException {
-        Rows<String> rows = page(row -> row.getString("line"), """
-                SELECT e.sequence AS cursor, e.line FROM entries e JOIN streams s ON s.id = e.stream
-                WHERE s.namespace = ? AND s.id = ? AND e.sequence > ? AND e.sequence <= ? ORDER BY e.sequence""", namespace, stream.toString(), after, until);
-        return new Page.Entries(rows.items(), rows.next());
+    /** A stream's lines as they are stored, whatever has been done to them, up to and including {@code until}. */
+    public void readLines(UUID stream, long until, AuditSource.Visitor<String> lines) throws IOException {
+        AuditSource.<String>readAll(
+                after -> database.read(sql -> {
+                    long last = lastThatFits(
+                            sql,
+                            PAGE_CHARACTERS,
+                            "SELECT sequence, length(line) FROM entries WHERE stream = ? AND sequence > ? AND sequence <= ? ORDER BY sequence LIMIT "
+                                    + PAGE_ROWS,
+                            stream,
+                            after,
+                            until);
+                    return new Page.Entries(
+                            sql.query(
+                                    row -> row.getString(1),
+                                    "SELECT line FROM entries WHERE stream = ? AND sequence > ? AND sequence <= ? ORDER BY sequence",
+                                    stream,
+                                    after,
+                                    last),
+                            last == 0 ? null : last);
+                }),
+                lines);
+    }
+
+    /** The query gives keys and sizes, in order. Returns 0 if it gives none. */
+    static long lastThatFits(Sql sql, int characters, String query, Object... values) throws SQLException {
+        long last = 0;
+        long taken = 0;
+        for (Sized row : sql.query(each -> new Sized(each.getLong(1), each.getLong(2)), query, values)) {
+            if (taken < characters) {
+                last = row.key();
+            }
+            taken += row.characters();
+        }
+        return last;
+    }
+
+    public Optional<AuditEvent> event(String namespace, UUID stream, long sequence) throws IOException {
+        return stream(stream)
+                        .filter(found -> found.namespace().equals(namespace))
+                        .isEmpty()
+                ? Optional.empty()
+                : database.read(sql -> StoredEntry.find(sql, stream, sequence))
+                        .map(stored -> stored.entry().event());
     }
 
     public Optional<StreamSummary> stream(UUID id) throws IOException {
-        return all(Sql::stream, "SELECT * FROM streams WHERE id = ?", id.toString()).stream()
-                .findFirst();
+        return database.read(sql -> StoredStream.find(sql, id)).map(StoredStream::summary);
     }
 
     public List<StreamSummary> openStreams() throws IOException {
-        return all(Sql::stream, "SELECT * FROM streams WHERE state = 'open'");
+        return all("SELECT * FROM streams WHERE state = 'open'").stream()
+                .map(StoredStream::summary)
+                .toList();
+    }
+
+    public List<String> namespaces() throws IOException {
+        return database.read(
+                sql -> sql.query(row -> row.getString(1), "SELECT DISTINCT namespace FROM streams ORDER BY namespace"));
     }
 
     public List<WithheldTools> withheldTools() throws IOException {
-        return all(
-                row -> new WithheldTools(
-                        row.getString("namespace"),
-                        row.getString("sandbox"),
-                        row.getString("pod_uid"),
-                        read(row.getString("line")).event() instanceof AuditEvent.Withheld withheld
-                                ? withheld.tools()
-                                : List.of()),
-                "SELECT * FROM streams s JOIN entries e ON e.stream = s.id AND e.sequence = s.withheld WHERE s.state = 'open'");
+        return database.read(
+                sql -> sql.query(
+                        row -> new WithheldTools(
+                                row.getString("namespace"),
+                                row.getString("sandbox"),
+                                row.getString("pod_uid"),
+                                StoredEntry.of(row).entry().event() instanceof AuditEvent.Withheld withheld
+                                        ? withheld.tools()
+                                        : List.of()),
+                        "SELECT s.namespace, s.sandbox, s.pod_uid, e.position, e.line FROM streams s JOIN entries e ON e.stream = s.id AND e.sequence = s.withheld WHERE s.state = 'open' AND s.withheld IS NOT NULL"));
     }
 
     public boolean knows(Sender sender) throws IOException {
         return !all(
-                        Sql::stream,
-                        "SELECT * FROM streams WHERE namespace = ? AND sandbox = ? AND pod_uid = ? LIMIT 1",
+                        "SELECT * FROM streams WHERE pod_uid = ? AND namespace = ? AND sandbox = ? LIMIT 1",
+                        sender.podUid(),
                         sender.namespace(),
-                        sender.sandbox(),
-                        sender.podUid())
+                        sender.sandbox())
                 .isEmpty();
     }
 
-    /** The cursor after which only calls that are yet to come will be listed. */
-    public long endOfCalls() throws IOException {
-        return all(row -> row.getLong(1), "SELECT coalesce(max(position), 0) FROM entries")
-                .getFirst();
+    /** The cursor after which only entries that are yet to come will be listed. */
+    public long end() throws IOException {
+        return database.read(sql -> sql.number("SELECT position FROM clock"));
     }
 
-    private <T> List<T> all(Sql.Row<T> row, String sql, Object... values) throws IOException {
-        try (Connection connection = source.getConnection()) {
-            return Sql.query(connection, row, sql, values);
-        } catch (SQLException e) {
-            throw unreadable(e);
-        }
-    }
-
-    /** The query must have the columns {@code cursor}, by which it is ordered, and {@code line}, which is its bulk. */
-    private <T> Rows<T> page(Sql.Row<T> row, String sql, @Nullable Object... values) throws IOException {
-        try (Connection connection = source.getConnection();
-                PreparedStatement statement = Sql.prepare(connection, sql, values);
-                ResultSet rows = statement.executeQuery()) {
-            List<T> items = new ArrayList<>();
-            for (long characters = 0; rows.next(); ) {
-                items.add(row.read(rows));
-                characters += rows.getString("line").length();
-                if (items.size() == PAGE_ROWS || characters >= PAGE_CHARACTERS) {
-                    return new Rows<>(items, rows.getLong("cursor"));
-                }
-            }
-            return new Rows<>(items, null);
-        } catch (SQLException e) {
-            throw unreadable(e);
-        }
-    }
-
-    private static CallRecord call(ResultSet row) throws SQLException {
-        AuditEntry entry = read(row.getString("line"));
-        Answer answer = null;
-        AuditEvent.Finished finished = null;
-        for (String line :
-                requireNonNullElse(row.getString("sequel"), "").lines().toList()) {
-            AuditEvent event = read(line).event();
-            answer = event instanceof AuditEvent.Answered answered ? answered.answer() : answer;
-            finished = event instanceof AuditEvent.Finished result ? result : finished;
-        }
-        return CallRecord.of(
-                row.getString("namespace"),
-                row.getString("sandbox"),
-                entry,
-                (AuditEvent.Decided) entry.event(),
-                answer,
-                finished);
-    }
-
-    private static AuditEntry read(String line) throws SQLException {
-        try {
-            return ChainedLine.read(line);
-        } catch (InvalidInputException e) {
-            throw new SQLException(
-                    "an entry is damaged (" + e.getMessage() + "); 'sallyport audit verify' shows which", e);
-        }
-    }
-
-    private static IOException unreadable(SQLException cause) {
-        return new IOException("the audit store cannot be read: " + cause.getMessage(), cause);
+    private List<StoredStream> all(String query, Object... values) throws IOException {
+        return database.read(sql -> sql.query(StoredStream::of, query, values));
     }
 }

@@ -1,43 +1,45 @@
 package dev.sallyport.collector.store;
 
-import dev.sallyport.protocol.StreamState;
-import dev.sallyport.protocol.StreamSummary;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The JDBC steps that every statement needs. */
+/** One connection, and the JDBC steps that every statement needs. */
 final class Sql {
     interface Row<T> {
         T read(ResultSet row) throws SQLException;
     }
 
-    private Sql() {}
+    final Connection connection;
 
-    static PreparedStatement prepare(Connection connection, String sql, @Nullable Object... values)
-            throws SQLException {
+    Sql(Connection connection) {
+        this.connection = connection;
+    }
+
+    private PreparedStatement prepare(String sql, @Nullable Object... values) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
         for (int index = 0; index < values.length; index++) {
-            statement.setObject(index + 1, values[index]);
+            statement.setObject(index + 1, values[index] instanceof UUID id ? id.toString() : values[index]);
         }
         return statement;
     }
 
-    static void update(Connection connection, String sql, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = prepare(connection, sql, values)) {
-            statement.executeUpdate();
+    int update(String sql, @Nullable Object... values) throws SQLException {
+        try (PreparedStatement statement = prepare(sql, values)) {
+            return statement.executeUpdate();
         }
     }
 
-    static <T> List<T> query(Connection connection, Row<T> row, String sql, @Nullable Object... values)
-            throws SQLException {
-        try (PreparedStatement statement = prepare(connection, sql, values);
+    <T> List<T> query(Row<T> row, String sql, @Nullable Object... values) throws SQLException {
+        try (PreparedStatement statement = prepare(sql, values);
                 ResultSet rows = statement.executeQuery()) {
             List<T> found = new ArrayList<>();
             while (rows.next()) {
@@ -47,14 +49,15 @@ final class Sql {
         }
     }
 
-    static StreamSummary stream(ResultSet row) throws SQLException {
-        return new StreamSummary(
-                UUID.fromString(row.getString("id")),
-                row.getString("namespace"),
-                row.getString("sandbox"),
-                row.getString("pod_uid"),
-                StreamState.valueOf(row.getString("state").toUpperCase(Locale.ROOT)),
-                row.getLong("head_sequence"),
-                row.getString("head_hash"));
+    <T> Optional<T> first(Row<T> row, String sql, @Nullable Object... values) throws SQLException {
+        return query(row, sql, values).stream().findFirst();
+    }
+
+    long number(String sql, @Nullable Object... values) throws SQLException {
+        return first(row -> row.getLong(1), sql, values).orElse(0L);
+    }
+
+    static String listOf(Collection<Long> numbers) {
+        return numbers.stream().map(String::valueOf).collect(Collectors.joining(", ", "(", ")"));
     }
 }

@@ -1,5 +1,7 @@
 package dev.sallyport.kernel.pod;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sallyport.audit.AuditLog;
 import dev.sallyport.audit.CollectorTrust;
 import dev.sallyport.audit.HttpsReceiver;
@@ -7,6 +9,7 @@ import dev.sallyport.kernel.Credentials;
 import dev.sallyport.kernel.Kernel;
 import dev.sallyport.kernel.KernelLog;
 import dev.sallyport.net.Outside;
+import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.KernelConfig;
 import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.protocol.PolicyBundle;
@@ -37,6 +40,7 @@ public final class PodKernel {
             credentials.redactor(),
             line -> System.err.println(Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + line));
     private volatile int exitCode;
+    private String notedImages = "";
 
     private PodKernel() {}
 
@@ -112,10 +116,20 @@ public final class PodKernel {
                     seen = version;
                     kernel.usePolicy(readPolicy(version));
                 }
+                noteImages(kernel);
                 courier.deliver();
             } catch (IOException | InvalidInputException e) {
                 log.accept("Keeping the last good policy and credentials: " + e);
             }
+        }
+    }
+
+    private void noteImages(Kernel kernel) throws IOException, InvalidInputException {
+        Path file = CONFIG.resolve(PodLayout.IMAGES_FILE);
+        String now = Files.exists(file) ? Files.readString(file) : notedImages;
+        if (!now.equals(notedImages)) {
+            notedImages = now;
+            kernel.note(Json.read(now.getBytes(UTF_8), AuditEvent.Images.class));
         }
     }
 

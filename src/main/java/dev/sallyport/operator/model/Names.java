@@ -11,6 +11,7 @@ public final class Names {
     public static final String SANDBOX_LABEL = AgentSandbox.LABEL;
     public static final String POLICY_ANNOTATION = "sallyport.dev/policy-digest";
 
+    static final String IMAGES_ANNOTATION = "sallyport.dev/images-digest";
     static final String SERVICE_ACCOUNT = "sallyport-sandbox";
     static final String AGENT = "agent";
     static final String KERNEL = "kernel";

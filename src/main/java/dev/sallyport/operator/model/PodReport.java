@@ -2,6 +2,7 @@ package dev.sallyport.operator.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Strings;
 import dev.sallyport.resource.SandboxStatus.Phase;
 import dev.sallyport.spec.CredentialSpec;
 import dev.sallyport.spec.SandboxSpec;
@@ -14,8 +15,11 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads a pod's status for the sandbox's user, who then need not look at the pod. */
@@ -45,6 +49,21 @@ public final class PodReport {
             case "Running" -> Phase.RUNNING;
             default -> Phase.PENDING;
         };
+    }
+
+    static Map<String, String> images(Pod pod) {
+        PodStatus status = requireNonNullElse(pod.getStatus(), new PodStatus());
+        List<ContainerStatus> all = Stream.concat(
+                        status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream())
+                .toList();
+        return all.stream().anyMatch(container -> Strings.isNullOrEmpty(container.getImageID()))
+                ? Map.of()
+                : all.stream()
+                        .collect(Collectors.toMap(
+                                ContainerStatus::getName,
+                                ContainerStatus::getImageID,
+                                (first, _) -> first,
+                                TreeMap::new));
     }
 
     public String readyServers() {

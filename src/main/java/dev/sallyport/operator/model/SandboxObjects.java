@@ -2,6 +2,7 @@ package dev.sallyport.operator.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.CollectorApi;
 import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.protocol.PolicyBundle;
@@ -22,6 +23,7 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyEgressRuleBuil
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPortBuilder;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -42,6 +44,26 @@ public record SandboxObjects(
                 networkPolicy(sandbox, installation),
                 claims(sandbox),
                 pod(sandbox, bundle, installation));
+    }
+
+    /** Tells the kernel which images the pod runs, once all its containers have started. */
+    public SandboxObjects withImagesOf(Pod running) {
+        Map<String, String> images = PodReport.images(running);
+        if (images.isEmpty()) {
+            return this;
+        }
+        return new SandboxObjects(
+                account,
+                config.edit()
+                        .addToData(PodLayout.IMAGES_FILE, Json.text(new AuditEvent.Images(images)))
+                        .build(),
+                networkPolicy,
+                claims,
+                pod.edit()
+                        .editMetadata()
+                        .addToAnnotations(Names.IMAGES_ANNOTATION, Json.digest(Json.tree(images)))
+                        .endMetadata()
+                        .build());
     }
 
     /** The bundle that a sandbox's ConfigMap holds, unless someone has broken it. */

@@ -3,47 +3,29 @@ package dev.sallyport.collector.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sallyport.audit.AuditSource;
+import dev.sallyport.protocol.CallQuery;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.protocol.StreamState;
 import dev.sallyport.protocol.StreamSummary;
 import dev.sallyport.testing.Chains;
 import dev.sallyport.text.InvalidInputException;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class AuditStoreTest {
+class AuditStoreTest extends WithStore {
     private static final Sender SENDER = new Sender("team", "job", "pod-1");
 
     private final List<String> chain = Chains.sealed(3);
-
-    @TempDir
-    Path folder;
-
-    @AutoClose
-    private AuditDatabase database;
-
-    @BeforeEach
-    void open() throws IOException {
-        database = new AuditDatabase(folder.resolve("audit.db"));
-    }
 
     private void ingest(Sender sender, List<String> lines) throws Exception {
         database.writer().ingest(sender, Chains.batch(lines));
     }
 
-    private List<CallRecord> calls(String namespace) throws IOException {
-        List<CallRecord> calls = new ArrayList<>();
-        AuditSource.<CallRecord>readAll(after -> database.reader().calls(namespace, null, after), calls::add);
-        return calls;
+    private List<CallRecord> callsIn(String namespace) throws IOException {
+        return calls(CallQuery.of(namespace, null));
     }
 
     @Test
@@ -52,7 +34,7 @@ class AuditStoreTest {
         ingest(SENDER, chain.subList(1, 5));
         ingest(SENDER, chain);
 
-        assertThat(calls(null)).extracting(CallRecord::tool).containsExactly("tool0", "tool1", "tool2");
+        assertThat(callsIn(null)).extracting(CallRecord::tool).containsExactly("tool0", "tool1", "tool2");
     }
 
     @Test
@@ -85,7 +67,7 @@ class AuditStoreTest {
                     .isInstanceOf(InvalidInputException.class);
         }
 
-        assertThat(calls(null)).isEmpty();
+        assertThat(callsIn(null)).isEmpty();
     }
 
     @Test
@@ -102,14 +84,13 @@ class AuditStoreTest {
     @Test
     void readsEveryPageOfOneNamespaceAndNothingOfAnother() throws Exception {
         ingest(SENDER, Chains.sealed(2500));
-        UUID stream = calls("team").getFirst().stream();
+        UUID stream = callsIn("team").getFirst().stream();
 
-        assertThat(calls("team"))
+        assertThat(callsIn("team"))
                 .extracting(CallRecord::sequence)
                 .containsExactlyElementsOf(
                         LongStream.rangeClosed(2, 2501).boxed().toList());
-        assertThat(calls("other")).isEmpty();
-        assertThat(database.reader().entries("other", stream, 0, Long.MAX_VALUE).items())
-                .isEmpty();
+        assertThat(callsIn("other")).isEmpty();
+        assertThat(database.reader().event("other", stream, 1)).isEmpty();
     }
 }

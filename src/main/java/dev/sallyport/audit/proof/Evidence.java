@@ -1,0 +1,39 @@
+package dev.sallyport.audit.proof;
+
+import dev.sallyport.audit.ChainedLine;
+import dev.sallyport.protocol.StreamSummary;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The lines of an export other than its entries: a heading, one before each stream's entries, and a signed manifest. */
+public final class Evidence {
+    public static final int VERSION = 1;
+
+    public record HeadingLine(Heading export) {}
+
+    /** An absent namespace means all of them. {@code entries} is for showing progress. */
+    public record Heading(
+            int version,
+            Instant time,
+            @Nullable String namespace,
+            @Nullable String sandbox,
+            long entries,
+            String publicKey,
+            List<Signed> checkpoints) {}
+
+    /** {@code attested} has the stream's head at each of the heading's checkpoints. */
+    public record StreamLine(
+            StreamSummary summary,
+            List<Head> attested,
+            @Nullable Signed pruning) {}
+
+    /** The sequence is 0 for a stream that had not begun. */
+    public record Head(long sequence, String hash) {
+        public static final Head NONE = new Head(0, ChainedLine.START);
+    }
+
+    public record ManifestLine(Signed manifest) {}
+
+    private Evidence() {}
+}

@@ -1,0 +1,168 @@
+package dev.sallyport.audit.proof;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.sallyport.audit.ChainCheck;
+import dev.sallyport.protocol.StreamState;
+import dev.sallyport.protocol.StreamSummary;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import java.security.PublicKey;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks an export line by line, in constant memory, and reports on each stream as it ends. */
+public final class EvidenceCheck {
+    private static final int FAULTS_KEPT = 20;
+
+    /** What the auditor trusts. With no key, the export's own is used. */
+    public record Pins(@Nullable PublicKey key, @Nullable Signed checkpoint) {}
+
+    private final Pins pins;
+    private final Consumer<ChainCheck.Report> reports;
+    private final Hasher digest = Hashing.sha256().newHasher();
+    private final Set<String> faults = new LinkedHashSet<>();
+    private @Nullable Opened opened;
+    private @Nullable ChainCheck chain;
+    private long lines;
+    private boolean ended;
+
+    private record Opened(Evidence.Heading heading, PublicKey key, CheckpointCheck checkpoints) {}
+
+    public EvidenceCheck(Pins pins, Consumer<ChainCheck.Report> reports) {
+        this.pins = pins;
+        this.reports = reports;
+    }
+
+    public void accept(String line) {
+        if (line.isBlank()) {
+            return;
+        }
+        try {
+            take(line);
+        } catch (InvalidInputException e) {
+            fault("line " + (lines + 1) + ": " + e.getMessage());
+        }
+        if (!ended) {
+            digest.putString(line + "\n", UTF_8);
+        }
+        lines++;
+    }
+
+    private void take(String line) throws InvalidInputException {
+        if (lines == 0) {
+            if (!line.startsWith("{\"export\":")) {
+                throw new InvalidInputException("is no heading; give the unchanged output of 'sallyport audit export'");
+            }
+            open(Json.read(line.getBytes(UTF_8), Evidence.HeadingLine.class).export());
+        } else if (opened == null) {
+            return;
+        } else if (ended) {
+            throw new InvalidInputException("comes after the manifest");
+        } else if (line.startsWith("{\"summary\":")) {
+            begin(opened, Json.read(line.getBytes(UTF_8), Evidence.StreamLine.class));
+        } else if (line.startsWith("{\"manifest\":")) {
+            ended = true;
+            Statement.Manifest manifest = Json.read(line.getBytes(UTF_8), Evidence.ManifestLine.class)
+                    .manifest()
+                    .verified(opened.key(), Statement.Manifest.class);
+            if (!manifest.equals(new Statement.Manifest(lines, digest.hash().toString()))) {
+                fault("change: the export is not the one that its manifest was signed for");
+            }
+        } else if (chain == null) {
+            throw new InvalidInputException("belongs to no stream that has entries here");
+        } else {
+            chain.accept(line);
+        }
+    }
+
+    private void open(Evidence.Heading heading) throws InvalidInputException {
+        if (heading.version() != Evidence.VERSION) {
+            throw new InvalidInputException(
+                    "the export has version " + heading.version() + "; this release reads version " + Evidence.VERSION);
+        }
+        PublicKey key = pins.key() != null ? pins.key() : Keys.parsePublic(heading.publicKey());
+        List<Statement.Checkpoint> checkpoints = new ArrayList<>();
+        for (Signed signed : heading.checkpoints()) {
+            checkpoints.add(signed.verified(key, Statement.Checkpoint.class));
+        }
+        if (pins.checkpoint() != null && !heading.checkpoints().contains(pins.checkpoint())) {
+            fault("the export was not made for the pinned checkpoint; make it with 'audit export --checkpoint FILE'");
+        }
+        opened = new Opened(heading, key, new CheckpointCheck(checkpoints, heading.namespace(), this::fault));
+    }
+
+    private void begin(Opened export, Evidence.StreamLine line) throws InvalidInputException {
+        finishChain();
+        StreamSummary stream = line.summary();
+        export.checkpoints().add(line);
+        String wanted = export.heading().sandbox();
+        if (wanted != null && !wanted.equals(stream.sandbox())) {
+            return;
+        }
+        if (stream.state() != StreamState.PRUNED) {
+            chain = new ChainCheck(stream, line.attested());
+            return;
+        }
+        Statement.Pruning pruning =
+                line.pruning() == null ? null : line.pruning().verified(export.key(), Statement.Pruning.class);
+        boolean vouched = pruning != null
+                && pruning.stream().equals(stream.id())
+                && new Evidence.Head(pruning.entries(), pruning.headHash())
+                        .equals(new Evidence.Head(stream.headSequence(), stream.headHash()));
+        reports.accept(new ChainCheck.Report(
+                stream,
+                0,
+                0,
+                vouched
+                        ? List.of()
+                        : List.of("gap: its entries are gone, and no signed record says that they were pruned")));
+    }
+
+    private void finishChain() {
+        if (chain != null) {
+            reports.accept(chain.finish());
+            chain = null;
+        }
+    }
+
+    /** What is wrong with the export as a whole, apart from its chains. */
+    public List<String> finish() {
+        finishChain();
+        if (opened != null) {
+            opened.checkpoints().finish();
+        }
+        if (!ended && (opened != null || lines == 0)) {
+            fault("cut: the export has no manifest");
+        }
+        return List.copyOf(faults);
+    }
+
+    /** What it was checked against, in words. */
+    public Optional<String> basis() {
+        return Optional.ofNullable(opened)
+                .map(export -> "Checked with key " + Keys.fingerprint(export.key())
+                        + (pins.key() == null ? " (the export's own; pin it with --public-key)" : "")
+                        + ", for "
+                        + (export.heading().namespace() == null
+                                ? "all namespaces"
+                                : "namespace " + export.heading().namespace())
+                        + (export.heading().sandbox() == null
+                                ? ""
+                                : " and sandbox " + export.heading().sandbox()) + ", against "
+                        + export.checkpoints().describe() + ".");
+    }
+
+    private void fault(String fault) {
+        if (faults.size() < FAULTS_KEPT) {
+            faults.add(fault);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.sallyport.audit.proof;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.sallyport.protocol.StreamSummary;
+import org.jspecify.annotations.Nullable;
+
+/** Sums up one namespace's streams, given in the order in which they began. */
+public final class TallyBuilder {
+    private final Hasher digest = Hashing.sha256().newHasher();
+    private long streams;
+
+    public void add(StreamSummary stream, Evidence.Head head) {
+        if (head.sequence() > 0) {
+            streams++;
+            digest.putString(
+                    String.join(
+                                    " ",
+                                    stream.id().toString(),
+                                    stream.namespace(),
+                                    stream.sandbox(),
+                                    stream.podUid(),
+                                    String.valueOf(head.sequence()),
+                                    head.hash())
+                            + "\n",
+                    UTF_8);
+        }
+    }
+
+    public Statement.Tally finish(@Nullable Long brokenAt) {
+        return new Statement.Tally(streams, digest.hash().toString(), brokenAt);
+    }
+
+    /** An absent tally is that of no streams. */
+    public boolean matches(Statement.@Nullable Tally signed) {
+        return signed == null ? streams == 0 : finish(signed.brokenAt()).equals(signed);
+    }
+}

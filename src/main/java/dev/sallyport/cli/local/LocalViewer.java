@@ -1,0 +1,63 @@
+package dev.sallyport.cli.local;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sallyport.audit.AuditSource;
+import dev.sallyport.collector.approval.ApprovalStore;
+import dev.sallyport.collector.web.Viewer;
+import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.protocol.StreamSummary;
+import java.io.IOException;
+import java.security.Identity;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A state folder, all of which its reader may see. */
+public record LocalViewer(StateFolder state) implements Viewer {
+    @Override
+    public Identity identity() throws IOException {
+        return new Identity(approvals().user(), state.reader().namespaces(), true);
+    }
+
+    @Override
+    public AuditSource audit(Right right, @Nullable String namespace) {
+        return state.audit();
+    }
+
+    @Override
+    public List<SandboxRow> sandboxes(@Nullable String namespace) throws IOException {
+        List<SandboxRow> running = new ArrayList<>();
+        for (StreamSummary stream : state.reader().openStreams()) {
+            if (state.reader()
+                            .event(requireNonNullElse(namespace, stream.namespace()), stream.id(), 1)
+                            .orElse(null)
+                    instanceof AuditEvent.Opened opened) {
+                running.add(new SandboxRow(
+                        opened.namespace(),
+                        opened.sandbox(),
+                        opened.creator(),
+                        opened.task(),
+                        "Running",
+                        "On this machine, with no fence.",
+                        ""));
+            }
+        }
+        return running;
+    }
+
+    @Override
+    public ApprovalStore approvals() {
+        return state.desk().store();
+    }
+
+    @Override
+    public AuditEvent.Requested wholeRequest(String namespace, String name) throws IOException {
+        return state.desk().wholeRequest(namespace, name);
+    }
+
+    @Override
+    public void close() throws IOException {
+        state.close();
+    }
+}

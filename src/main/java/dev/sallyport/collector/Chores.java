@@ -1,0 +1,44 @@
+package dev.sallyport.collector;
+
+import com.google.common.collect.Comparators;
+import dev.sallyport.text.Printable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jboss.logging.Logger;
+
+/** Work that is done again and again, each on a thread of its own. After a failure the pause grows. */
+final class Chores {
+    private static final Logger LOG = Logger.getLogger(Chores.class);
+    private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(30);
+
+    interface Chore {
+        void run() throws IOException, InterruptedException;
+    }
+
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+
+    void every(Duration pause, String purpose, Chore chore) {
+        threads.execute(() -> {
+            try {
+                for (Duration next = pause; ; ) {
+                    Thread.sleep(next);
+                    try {
+                        chore.run();
+                        next = pause;
+                    } catch (IOException | RuntimeException e) {
+                        LOG.warn("Cannot " + purpose + ": " + Printable.of(e.toString()));
+                        next = Comparators.max(pause, Comparators.min(next.multipliedBy(2), LONGEST_BACKOFF));
+                    }
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+    }
+
+    void stop() {
+        threads.shutdownNow();
+    }
+}

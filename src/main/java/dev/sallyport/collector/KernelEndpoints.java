@@ -1,0 +1,65 @@
+package dev.sallyport.collector;
+
+import dev.sallyport.collector.approval.ApprovalDesk;
+import dev.sallyport.collector.store.AuditDatabase;
+import dev.sallyport.collector.store.Sender;
+import dev.sallyport.collector.web.ApiException;
+import dev.sallyport.protocol.ApprovalSync;
+import dev.sallyport.protocol.CollectorApi;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import io.quarkus.resteasy.reactive.server.EndpointDisabled;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.inject.Inject;
+import jakarta.inject.Provider;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** What kernels and the API server send. It can add to the audit; nothing here changes or removes an entry. */
+@Path("/")
+@Produces(MediaType.APPLICATION_JSON)
+@EndpointDisabled(name = "sallyport.role", stringValue = "operator", disableIfMissing = true)
+public class KernelEndpoints {
+    private final Senders senders;
+    private final Provider<AuditDatabase> database;
+    private final Provider<ApprovalDesk> desk;
+
+    @Inject
+    KernelEndpoints(Senders senders, Provider<AuditDatabase> database, Provider<ApprovalDesk> desk) {
+        this.senders = senders;
+        this.database = database;
+        this.desk = desk;
+    }
+
+    @POST
+    @Path(CollectorApi.INGEST)
+    public void ingest(HttpServerRequest request, InputStream body) throws IOException, InvalidInputException {
+        Sender sender = senders.identify(request.getHeader("Authorization"));
+        database.get().writer().ingest(sender, whole(body));
+    }
+
+    @POST
+    @Path(CollectorApi.APPROVAL_SYNC)
+    public byte[] sync(HttpServerRequest request, InputStream body) throws IOException, InvalidInputException {
+        Sender sender = senders.identify(request.getHeader("Authorization"));
+        return Json.bytes(desk.get().sync(sender, Json.read(whole(body), ApprovalSync.class)));
+    }
+
+    @POST
+    @Path("/admission/names")
+    public byte[] stampNames(InputStream body) throws IOException, InvalidInputException {
+        return Json.bytes(NameStamps.review(Json.parse(whole(body)).path("request")));
+    }
+
+    static byte[] whole(InputStream body) throws IOException {
+        byte[] bytes = body.readNBytes(CollectorApi.MAX_BATCH_BYTES + 1);
+        if (bytes.length > CollectorApi.MAX_BATCH_BYTES) {
+            throw new ApiException(413, "a request may have at most " + CollectorApi.MAX_BATCH_BYTES + " bytes");
+        }
+        return bytes;
+    }
+}

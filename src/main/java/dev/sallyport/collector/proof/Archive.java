@@ -1,0 +1,120 @@
+package dev.sallyport.collector.proof;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.sallyport.audit.AuditSource;
+import dev.sallyport.audit.proof.Evidence;
+import dev.sallyport.audit.proof.Signed;
+import dev.sallyport.audit.proof.Statement;
+import dev.sallyport.collector.store.AuditDatabase;
+import dev.sallyport.collector.store.StoredStream;
+import dev.sallyport.protocol.CallQuery;
+import dev.sallyport.protocol.CallStory;
+import dev.sallyport.protocol.Page;
+import dev.sallyport.protocol.StreamState;
+import dev.sallyport.protocol.StreamSummary;
+import dev.sallyport.text.Json;
+import dev.sallyport.text.Printable;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A store with its key and its checkpoints, to read. */
+public record Archive(Notary notary) implements AuditSource {
+    @Override
+    public Page.Calls calls(CallQuery query) throws IOException {
+        return notary.database().search().calls(query);
+    }
+
+    @Override
+    public CallStory story(@Nullable String namespace, String call) throws IOException {
+        return notary.database()
+                .search()
+                .story(namespace, call)
+                .orElseThrow(() -> new FileNotFoundException("there is no call " + call
+                        + (namespace == null ? "" : " in namespace " + namespace) + "; 'audit list' gives the ids"));
+    }
+
+    @Override
+    public Page.Streams streams(@Nullable String namespace, @Nullable String sandbox, long after) throws IOException {
+        return notary.database().reader().streams(namespace, sandbox, after);
+    }
+
+    @Override
+    public Published published(@Nullable String namespace) throws IOException {
+        return new Published(notary.keys().publicPem(), notary.board().latest().orElse(null));
+    }
+
+    @Override
+    public void export(
+            @Nullable String namespace, @Nullable String sandbox, @Nullable Signed pinned, Visitor<String> lines)
+            throws IOException {
+        AuditDatabase database = notary.database();
+        List<Signed> checkpoints = Stream.concat(notary.board().latest().stream(), Optional.ofNullable(pinned).stream())
+                .distinct()
+                .toList();
+        List<Long> positions = new ArrayList<>();
+        for (Signed checkpoint : checkpoints) {
+            positions.add(notary.verified(checkpoint).position());
+        }
+        Hasher digest = Hashing.sha256().newHasher();
+        AtomicLong count = new AtomicLong();
+        Visitor<String> covered = line -> {
+            digest.putString(line + "\n", UTF_8);
+            count.incrementAndGet();
+            lines.visit(line);
+        };
+
+        covered.visit(Json.text(new Evidence.HeadingLine(new Evidence.Heading(
+                Evidence.VERSION,
+                Instant.now().truncatedTo(ChronoUnit.SECONDS),
+                namespace,
+                sandbox,
+                database.heads().entriesIn(namespace, sandbox),
+                notary.keys().publicPem(),
+                checkpoints))));
+        for (String each : namespace == null ? database.reader().namespaces() : List.of(namespace)) {
+            database.heads()
+                    .readStreams(
+                            each,
+                            stream -> export(
+                                    stream,
+                                    positions,
+                                    sandbox == null
+                                            || sandbox.equals(stream.summary().sandbox()),
+                                    covered));
+        }
+        lines.visit(Json.text(new Evidence.ManifestLine(notary.keys()
+                .sign(new Statement.Manifest(count.get(), digest.hash().toString())))));
+    }
+
+    /** Another sandbox's streams are listed without their entries, since a checkpoint covers a namespace as a whole. */
+    private void export(StoredStream stream, List<Long> positions, boolean withEntries, Visitor<String> lines)
+            throws IOException {
+        List<Evidence.Head> attested = new ArrayList<>();
+        for (long position : positions) {
+            attested.add(notary.database().heads().at(stream, position));
+        }
+        StreamSummary summary = stream.summary();
+        lines.visit(Printable.of(Json.text(new Evidence.StreamLine(summary, attested, stream.pruning()))));
+        if (withEntries) {
+            // A stream that can still grow is read up to the head in its summary. A kernel writes no invisible
+            // character raw.
+            notary.database()
+                    .reader()
+                    .readLines(
+                            summary.id(),
+                            summary.state() == StreamState.SEALED ? Long.MAX_VALUE : summary.headSequence(),
+                            line -> lines.visit(Printable.of(line)));
+        }
+    }
+}

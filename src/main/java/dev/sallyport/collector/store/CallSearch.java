@@ -1,0 +1,185 @@
+package dev.sallyport.collector.store;
+
+import com.google.common.collect.Lists;
+import dev.sallyport.protocol.Answer;
+import dev.sallyport.protocol.AuditEntry;
+import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.protocol.CallQuery;
+import dev.sallyport.protocol.CallRecord;
+import dev.sallyport.protocol.CallStory;
+import dev.sallyport.protocol.Page;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds calls. A page takes time for its own size, and not for the store's. */
+public final class CallSearch {
+    private static final int PAGE_CHARACTERS = 1024 * 1024;
+    private static final int FETCHED_AT_ONCE = 100;
+    private static final Pattern CALL_ID =
+            Pattern.compile("([0-9a-f]{" + CallRecord.STREAM_DIGITS_IN_ID + "})-(\\d{1,18})");
+
+    /** Both ends are left out. */
+    private record Range(long above, long below) {}
+
+    private final AuditDatabase database;
+
+    CallSearch(AuditDatabase database) {
+        this.database = database;
+    }
+
+    /** A page may be short, or empty, and still have a next one. */
+    public Page.Calls calls(CallQuery query) throws IOException {
+        return database.read(sql -> query.order() == CallQuery.Order.ENDING
+                ? ending(sql, query)
+                : page(sql, query, candidates(sql, query)));
+    }
+
+    private static Page.Calls page(Sql sql, CallQuery query, List<Long> candidates) throws SQLException {
+        Calls calls = new Calls(sql);
+        List<CallRecord> found = new ArrayList<>();
+        long characters = 0;
+        for (List<Long> some : Lists.partition(candidates, FETCHED_AT_ONCE)) {
+            for (StoredEntry stored : sql.query(
+                    StoredEntry::of,
+                    "SELECT position, line FROM entries WHERE position IN " + Sql.listOf(some) + " ORDER BY position"
+                            + direction(query))) {
+                calls.of(stored.entry(), Long.MAX_VALUE)
+                        .filter(call -> Terms.matches(query, call))
+                        .ifPresent(found::add);
+                characters += stored.line().length();
+                if (characters > PAGE_CHARACTERS) {
+                    return new Page.Calls(found, stored.position());
+                }
+            }
+        }
+        return new Page.Calls(found, candidates.size() < query.limit() ? null : candidates.getLast());
+    }
+
+    /** Walks the index of the narrowest criterion, and looks each position up under the others. */
+    private static List<Long> candidates(Sql sql, CallQuery query) throws SQLException {
+        List<List<Long>> groups = query.criteria().stream()
+                .sorted(Comparator.comparing(CallQuery.Criterion::field))
+                .map(criterion ->
+                        Terms.anyOf(criterion, false).stream().map(Terms::hash).toList())
+                .toList();
+        List<Long> walked = groups.isEmpty()
+                ? Stream.of("allow", "deny", "escalate")
+                        .map(word -> Terms.hash(Terms.of(CallQuery.Field.DECISION, word)))
+                        .toList()
+                : groups.getFirst();
+        String others = groups.stream()
+                .skip(1)
+                .map(group -> " AND EXISTS (SELECT 1 FROM terms o WHERE o.term IN " + Sql.listOf(group)
+                        + " AND o.position = t.position)")
+                .collect(Collectors.joining());
+        Range range = range(sql, query);
+        NavigableSet<Long> positions = new TreeSet<>();
+        for (long term : walked) {
+            positions.addAll(sql.query(
+                    row -> row.getLong(1),
+                    "SELECT DISTINCT t.position FROM terms t WHERE t.term = " + term
+                            + " AND t.position > ? AND t.position < ?" + others + " ORDER BY t.position"
+                            + direction(query) + " LIMIT " + query.limit(),
+                    range.above(),
+                    range.below()));
+        }
+        return (query.order() == CallQuery.Order.NEWEST ? positions.descendingSet() : positions)
+                .stream().limit(query.limit()).toList();
+    }
+
+    private static Range range(Sql sql, CallQuery query) throws SQLException {
+        long above = query.since() == null
+                ? 0
+                : Positions.of(query.since()) - sql.number("SELECT longest_lead FROM clock") - 1;
+        long below = query.until() == null
+                ? sql.number("SELECT position FROM clock") + 1
+                : Positions.of(query.until()) + sql.number("SELECT longest_lag FROM clock") + 1;
+        return query.order() != CallQuery.Order.NEWEST
+                ? new Range(Math.max(above, query.after()), below)
+                : new Range(above, query.after() == 0 ? below : Math.min(below, query.after()));
+    }
+
+    private static String direction(CallQuery query) {
+        return query.order() == CallQuery.Order.NEWEST ? " DESC" : "";
+    }
+
+    private static Page.Calls ending(Sql sql, CallQuery query) throws SQLException {
+        if (query.after() == 0) {
+            return new Page.Calls(List.of(), Math.max(1, sql.number("SELECT position FROM clock")));
+        }
+        List<Feed.Item> items = Feed.after(sql, query.after(), query.limit());
+        return new Page.Calls(
+                items.stream()
+                        .filter(Feed.Item::endsACall)
+                        .flatMap(item -> Optional.ofNullable(item.call()).stream())
+                        .filter(call -> Terms.matches(query, call))
+                        .toList(),
+                items.isEmpty() ? query.after() : items.getLast().stored().position());
+    }
+
+    public Optional<CallStory> story(@Nullable String namespace, String call) throws IOException {
+        Matcher id = CALL_ID.matcher(call);
+        return !id.matches()
+                ? Optional.empty()
+                : database.read(sql -> {
+                    for (StoredStream stream : sql.query(
+                            StoredStream::of,
+                            "SELECT * FROM streams WHERE id > ? AND id < ?",
+                            id.group(1),
+                            id.group(1) + ".")) {
+                        Optional<StoredEntry> decision = StoredEntry.find(
+                                        sql, stream.summary().id(), Long.parseLong(id.group(2)))
+                                .filter(stored -> stored.entry().event() instanceof AuditEvent.Decided);
+                        if (decision.isPresent()
+                                && (namespace == null
+                                        || namespace.equals(stream.summary().namespace()))) {
+                            return Optional.of(story(sql, decision.get().entry()));
+                        }
+                    }
+                    return Optional.empty();
+                });
+    }
+
+    private static CallStory story(Sql sql, AuditEntry decision) throws SQLException {
+        Calls calls = new Calls(sql);
+        CallRecord call = calls.of(decision, Long.MAX_VALUE).orElseThrow();
+        Map<Long, AuditEntry> entries = new TreeMap<>(Map.of(decision.sequence(), decision));
+        Consumer<StoredEntry> add = stored -> entries.put(stored.entry().sequence(), stored.entry());
+        StoredEntry.find(sql, decision.stream(), 1).ifPresent(add);
+        calls.sequel(decision).forEach(add);
+        Optional<String> approval = Optional.ofNullable(call.answer())
+                .map(Answer::approval)
+                .or(() -> entries.values().stream()
+                        .map(AuditEntry::event)
+                        .filter(AuditEvent.Requested.class::isInstance)
+                        .map(event -> ((AuditEvent.Requested) event).name())
+                        .findFirst());
+        if (approval.isPresent()) {
+            sql
+                    .query(
+                            StoredEntry::of,
+                            "SELECT position, line FROM entries WHERE stream = ? AND (line LIKE ? OR line LIKE ?)",
+                            decision.stream(),
+                            "%\"event\":{\"type\":\"settled\",\"approval\":\"" + approval.get() + "\"%",
+                            "%\"event\":{\"type\":\"requested\",\"name\":\"" + approval.get() + "\"%")
+                    .stream()
+                    .filter(stored -> !(stored.entry().event() instanceof AuditEvent.Decided))
+                    .forEach(add);
+        }
+        return new CallStory(call, List.copyOf(entries.values()));
+    }
+}

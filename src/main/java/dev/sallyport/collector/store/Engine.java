@@ -1,0 +1,27 @@
+package dev.sallyport.collector.store;
+
+import java.sql.SQLException;
+import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between the two databases. */
+sealed interface Engine permits Sqlite, Postgres {
+    /** Also the folder of its migrations. */
+    String name();
+
+    DataSource source();
+
+    /** Adds rows that have a value for each of the table's columns. */
+    void insert(Sql sql, String table, List<@Nullable Object[]> rows) throws SQLException;
+
+    /** Makes room for these positions, and returns the first for which there is none. */
+    default long makeRoom(Sql sql, long from, long to) throws SQLException {
+        return Long.MAX_VALUE;
+    }
+
+    /** Gives back the room of what lies before this position. */
+    default void dropBefore(Sql sql, long position) throws SQLException {}
+
+    default void keepTo(Sql snapshot) throws SQLException {}
+}

@@ -1,0 +1,127 @@
+package dev.sallyport.collector.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sallyport.text.InvalidInputException;
+import java.net.URLDecoder;
+import java.sql.SQLException;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** A database that any number of collectors share. It is no record, which would print the password. */
+final class Postgres implements Engine {
+    private static final List<String> PARTITIONED = List.of("entries", "terms");
+    private static final Pattern FORM =
+            Pattern.compile("postgres(?:ql)?://(?:(?<user>[^:@/]+)(?::(?<password>[^@/]*))?@)?(?<rest>[^@/]+/.+)");
+
+    private final PGSimpleDataSource source = new PGSimpleDataSource();
+
+    Postgres(String uri) throws InvalidInputException {
+        Matcher parts = FORM.matcher(uri.strip());
+        try {
+            if (!parts.matches()) {
+                throw new IllegalArgumentException();
+            }
+            source.setSocketTimeout(120);
+            source.setUrl("jdbc:postgresql://" + parts.group("rest"));
+            Optional.ofNullable(parts.group("user")).map(Postgres::decode).ifPresent(source::setUser);
+            Optional.ofNullable(parts.group("password")).map(Postgres::decode).ifPresent(source::setPassword);
+        } catch (IllegalArgumentException e) {
+            throw new InvalidInputException(
+                    "the database's URI must be postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with special characters percent-encoded");
+        }
+    }
+
+    private static String decode(String text) {
+        return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+    }
+
+    @Override
+    public String name() {
+        return "postgresql";
+    }
+
+    @Override
+    public DataSource source() {
+        return source;
+    }
+
+    @Override
+    public void insert(Sql sql, String table, List<@Nullable Object[]> rows) throws SQLException {
+        if (rows.isEmpty()) {
+            return;
+        }
+        StringBuilder text = new StringBuilder();
+        for (@Nullable Object[] row : rows) {
+            for (Object value : row) {
+                text.append(
+                                value instanceof String given
+                                        ? given.replace("\\", "\\\\")
+                                                .replace("\t", "\\t")
+                                                .replace("\r", "\\r")
+                                                .replace("\n", "\\n")
+                                        : requireNonNullElse(value, "\\N"))
+                        .append('\t');
+            }
+            text.setCharAt(text.length() - 1, '\n');
+        }
+        byte[] bytes = text.toString().getBytes(UTF_8);
+        CopyIn copy = sql.connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + table + " FROM STDIN");
+        copy.writeToCopy(bytes, 0, bytes.length);
+        copy.endCopy();
+    }
+
+    @Override
+    public long makeRoom(Sql sql, long from, long to) throws SQLException {
+        YearMonth month = monthOf(from);
+        for (; !month.isAfter(monthOf(to)); month = month.plusMonths(1)) {
+            for (String table : PARTITIONED) {
+                sql.update("CREATE TABLE IF NOT EXISTS " + table + suffix(month) + " PARTITION OF " + table
+                        + " FOR VALUES FROM (" + startOf(month) + ") TO (" + startOf(month.plusMonths(1)) + ")");
+            }
+        }
+        return startOf(month);
+    }
+
+    @Override
+    public void dropBefore(Sql sql, long position) throws SQLException {
+        for (String table : PARTITIONED) {
+            for (String partition : sql.query(
+                    row -> row.getString(1),
+                    "SELECT relname FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent = ?::regclass",
+                    table)) {
+                if (partition.matches(table + "_\\d{4}_\\d\\d")
+                        && partition.compareTo(table + suffix(monthOf(position))) < 0) {
+                    sql.update("DROP TABLE " + partition);
+                }
+            }
+        }
+    }
+
+    @Override
+    public void keepTo(Sql snapshot) throws SQLException {
+        snapshot.update("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+    }
+
+    private static YearMonth monthOf(long position) {
+        return YearMonth.from(Positions.timeOf(position).atOffset(ZoneOffset.UTC));
+    }
+
+    private static long startOf(YearMonth month) {
+        return Positions.of(month.atDay(1).atStartOfDay().toInstant(ZoneOffset.UTC));
+    }
+
+    private static String suffix(YearMonth month) {
+        return "_" + month.toString().replace('-', '_');
+    }
+}

@@ -1,0 +1,46 @@
+package dev.sallyport.collector.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sallyport.audit.proof.Signed;
+import dev.sallyport.protocol.StreamState;
+import dev.sallyport.protocol.StreamSummary;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A row of {@code streams}. */
+public record StoredStream(
+        long position,
+        StreamSummary summary,
+        long headPosition,
+        @Nullable Signed pruning) {
+    static StoredStream of(ResultSet row) throws SQLException {
+        String pruning = row.getString("pruning");
+        try {
+            return new StoredStream(
+                    row.getLong("position"),
+                    new StreamSummary(
+                            UUID.fromString(row.getString("id")),
+                            row.getString("namespace"),
+                            row.getString("sandbox"),
+                            row.getString("pod_uid"),
+                            StreamState.valueOf(row.getString("state").toUpperCase(Locale.ROOT)),
+                            row.getLong("head_sequence"),
+                            row.getString("head_hash")),
+                    row.getLong("head_position"),
+                    pruning == null ? null : Json.read(pruning.getBytes(UTF_8), Signed.class));
+        } catch (InvalidInputException | IllegalArgumentException e) {
+            throw new SQLException("a stream's row is damaged: " + e.getMessage(), e);
+        }
+    }
+
+    static Optional<StoredStream> find(Sql sql, UUID id) throws SQLException {
+        return sql.first(StoredStream::of, "SELECT * FROM streams WHERE id = ?", id);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.sallyport.collector.web;
+
+import com.google.common.base.Throwables;
+import dev.sallyport.audit.ChainCheck;
+import dev.sallyport.audit.proof.EvidenceCheck;
+import dev.sallyport.collector.approval.Approval;
+import dev.sallyport.collector.approval.ApprovalStore;
+import dev.sallyport.protocol.CallQuery;
+import dev.sallyport.spec.ApprovalSpec;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.vertx.core.MultiMap;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The routes that answer with one JSON value. {@code openapi.yaml} describes them. */
+public record ReaderApi(Viewer viewer) {
+    record Items<T>(List<T> items) {}
+
+    record Verification(List<ChainCheck.Report> faulty, long streams, List<String> faults, String basis) {}
+
+    record Verdict(
+            ApprovalSpec.Word decision,
+            String digest,
+            @Nullable String reason) {}
+
+    private static final int FAULTY_SHOWN = 100;
+
+    /** {@code route} is the method and what follows {@code /api/v1/}. */
+    public Object answer(String route, MultiMap parameters, byte[] body) throws IOException, InvalidInputException {
+        if (route.equals("GET calls")) {
+            CallQuery query = Query.calls(parameters);
+            return viewer.audit(Viewer.Right.ENTRIES, query.namespace()).calls(query);
+        }
+        Query query = new Query(
+                parameters,
+                switch (route) {
+                    case "GET streams" -> new String[] {"namespace", "sandbox", "after"};
+                    case "GET call" -> new String[] {"namespace", "id"};
+                    case "GET approvals/request", "POST approvals/verdict" -> new String[] {"namespace", "name"};
+                    default -> new String[] {"namespace"};
+                });
+        String namespace = query.name("namespace");
+        return switch (route) {
+            case "GET call" -> viewer.audit(Viewer.Right.ENTRIES, namespace).story(namespace, query.requiredName("id"));
+            case "GET streams" ->
+                viewer.audit(Viewer.Right.STREAMS, namespace)
+                        .streams(namespace, query.name("sandbox"), query.number("after", 0));
+            case "GET checkpoint" ->
+                viewer.audit(Viewer.Right.STREAMS, namespace).published(namespace);
+            case "GET verification" -> verify(namespace);
+            case "GET identity" -> viewer.identity();
+            case "GET sandboxes" -> new Items<>(viewer.sandboxes(namespace));
+            case "GET approvals" ->
+                new Items<>(viewer.approvals().list(namespace).stream()
+                        .filter(Approval::awaitsVerdict)
+                        .toList());
+            case "GET approvals/request" ->
+                viewer.wholeRequest(query.requiredName("namespace"), query.requiredName("name"));
+            case "POST approvals/verdict" ->
+                decide(query.requiredName("namespace"), query.requiredName("name"), Json.read(body, Verdict.class));
+            default -> throw new ApiException(404, "there is no such route; see /api/v1/openapi.yaml");
+        };
+    }
+
+    private Verification verify(@Nullable String namespace) throws IOException {
+        List<ChainCheck.Report> faulty = new ArrayList<>();
+        AtomicLong streams = new AtomicLong();
+        EvidenceCheck check = new EvidenceCheck(new EvidenceCheck.Pins(null, null), report -> {
+            streams.incrementAndGet();
+            if (!report.faults().isEmpty() && faulty.size() < FAULTY_SHOWN) {
+                faulty.add(report);
+            }
+        });
+        viewer.audit(Viewer.Right.ENTRIES, namespace).export(namespace, null, null, check::accept);
+        List<String> faults = check.finish();
+        return new Verification(faulty, streams.get(), faults, check.basis().orElse(""));
+    }
+
+    private ApprovalSpec.Verdict decide(String namespace, String name, Verdict given) throws IOException {
+        ApprovalStore store = viewer.approvals();
+        Approval approval = store.find(namespace, name)
+                .filter(Approval::awaitsVerdict)
+                .filter(found -> found.request().digest().equals(given.digest()))
+                .orElseThrow(() -> new ApiException(409, "this request no longer waits for a verdict"));
+        ApprovalSpec.Verdict verdict =
+                new ApprovalSpec.Verdict(given.decision(), store.user(), given.reason(), given.digest(), null);
+        store.decide(approval, verdict);
+        return verdict;
+    }
+
+    /** The status for a failure. What Kubernetes refused this user is refused here. */
+    public static int statusOf(Exception failure) {
+        return switch (failure) {
+            case ApiException refused -> refused.status();
+            case InvalidInputException _ -> 400;
+            case FileNotFoundException _ -> 404;
+            default ->
+                Throwables.getCausalChain(failure).stream()
+                                .anyMatch(cause -> cause instanceof KubernetesClientException refused
+                                        && refused.getCode() / 100 == 4)
+                        ? 403
+                        : 503;
+        };
+    }
+}

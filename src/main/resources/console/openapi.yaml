@@ -1,0 +1,176 @@
+openapi: 3.1.0
+info:
+  title: Sallyport collector
+  version: "1"
+  description: >-
+    Each request is checked against the caller's Kubernetes rights. With no namespace it asks for all of them, which
+    takes a cluster-wide right. An unknown or repeated parameter is refused. Answers may gain members in later releases.
+servers: [{url: /api/v1}]
+security: [{token: []}, {certificate: []}]
+paths:
+  /calls:
+    get:
+      summary: Searches the calls. Every filter must hold.
+      parameters:
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/sandbox"
+        - $ref: "#/components/parameters/after"
+        - {name: since, in: query, schema: {type: string, format: date-time}}
+        - {name: until, in: query, schema: {type: string, format: date-time}}
+        - {name: label, in: query, description: KEY=VALUE, schema: {type: array, items: {type: string}}}
+        - {name: server, in: query, schema: {type: string}}
+        - {name: tool, in: query, schema: {type: string}}
+        - {name: decision, in: query, schema: {enum: [allow, deny, escalate]}}
+        - {name: outcome, in: query, schema: {$ref: "#/components/schemas/Outcome"}}
+        - {name: rule, in: query, schema: {type: string}}
+        - {name: user, in: query, description: The creator or the approver., schema: {type: string}}
+        - {name: path, in: query, description: By containment., schema: {type: string}}
+        - {name: host, in: query, description: With the names below it., schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - name: order
+          in: query
+          description: With ending, the first page is empty, and each later one has the calls that have ended since.
+          schema: {enum: [oldest, newest, ending], default: oldest}
+      responses:
+        "200":
+          description: A page. It may be short or empty and still have a next one.
+          content:
+            application/json:
+              schema:
+                required: [items]
+                properties: {items: {type: array, items: {$ref: "#/components/schemas/Call"}}, next: {type: integer}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /call:
+    get:
+      summary: One call, with every entry that bears on it.
+      parameters:
+        - $ref: "#/components/parameters/namespace"
+        - {name: id, in: query, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: Its story.
+          content:
+            application/json:
+              schema: {properties: {call: {$ref: "#/components/schemas/Call"}, entries: {type: array, items: {type: object}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /streams:
+    get:
+      summary: Each kernel's run, with its state and the head of its chain.
+      parameters:
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/sandbox"
+        - $ref: "#/components/parameters/after"
+      responses: {"200": {$ref: "#/components/responses/Items"}, default: {$ref: "#/components/responses/Refusal"}}
+  /export:
+    post:
+      summary: Streams the evidence. It is whole only if it ends with a manifest.
+      parameters: [{$ref: "#/components/parameters/namespace"}, {$ref: "#/components/parameters/sandbox"}]
+      requestBody:
+        description: An earlier checkpoint, against which the export can then be checked too.
+        content: {application/json: {schema: {$ref: "#/components/schemas/Signed"}}}
+      responses:
+        "200": {description: JSON lines., content: {application/jsonl: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /checkpoint:
+    get:
+      summary: The public key and the latest checkpoint.
+      parameters: [{$ref: "#/components/parameters/namespace"}]
+      responses:
+        "200":
+          description: Both are the same in every namespace.
+          content:
+            application/json:
+              schema: {properties: {publicKey: {type: string}, checkpoint: {$ref: "#/components/schemas/Signed"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /verification:
+    get:
+      summary: Has the collector check its own export.
+      parameters: [{$ref: "#/components/parameters/namespace"}]
+      responses:
+        "200": {description: "The number of streams, those that are faulty, other faults, and the basis of the check."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /identity:
+    get:
+      summary: The caller's name, and the namespaces in which they may see something.
+      responses: {"200": {description: "user, namespaces and allNamespaces."}, default: {$ref: "#/components/responses/Refusal"}}
+  /sandboxes:
+    get:
+      summary: Lists AgentSandboxes, with the caller's own token.
+      parameters: [{$ref: "#/components/parameters/namespace"}]
+      responses: {"200": {$ref: "#/components/responses/Items"}, default: {$ref: "#/components/responses/Refusal"}}
+  /approvals:
+    get:
+      summary: Lists the requests that wait for a verdict, with the caller's own token.
+      parameters: [{$ref: "#/components/parameters/namespace"}]
+      responses: {"200": {$ref: "#/components/responses/Items"}, default: {$ref: "#/components/responses/Refusal"}}
+  /approvals/request:
+    get:
+      summary: One request, with nothing cut.
+      parameters: [{$ref: "#/components/parameters/namespace"}, {$ref: "#/components/parameters/name"}]
+      responses: {"200": {description: Its requested event.}, default: {$ref: "#/components/responses/Refusal"}}
+  /approvals/verdict:
+    post:
+      summary: Writes a verdict to the ToolApproval, with the caller's own token.
+      parameters: [{$ref: "#/components/parameters/namespace"}, {$ref: "#/components/parameters/name"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              required: [decision, digest]
+              properties: {decision: {enum: [Approve, Deny]}, digest: {type: string}, reason: {type: string}}
+      responses: {"200": {description: The verdict.}, default: {$ref: "#/components/responses/Refusal"}}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: Any token that the Kubernetes API accepts.}
+    certificate: {type: mutualTLS, description: A client certificate that the Kubernetes API accepts.}
+  parameters:
+    namespace: {name: namespace, in: query, schema: {type: string}}
+    sandbox: {name: sandbox, in: query, schema: {type: string}}
+    name: {name: name, in: query, required: true, schema: {type: string}}
+    after: {name: after, in: query, description: The next of the page before., schema: {type: integer}}
+  responses:
+    Items:
+      description: A list.
+      content:
+        application/json:
+          schema: {required: [items], properties: {items: {type: array, items: {type: object}}, next: {type: integer}}}
+    Refusal:
+      description: 400, 401, 403, 404, 409 or 503.
+      content: {application/json: {schema: {required: [error], properties: {error: {type: string}}}}}
+  schemas:
+    Outcome: {enum: [succeeded, failed, refused, cancelled, unknown]}
+    Signed: {required: [statement, signature], properties: {statement: {type: string}, signature: {type: string}}}
+    Call:
+      type: object
+      properties:
+        id: {type: string}
+        time: {type: string, format: date-time}
+        namespace: {type: string}
+        sandbox: {type: string}
+        creator: {type: [string, "null"]}
+        task: {type: string}
+        labels: {type: object, additionalProperties: {type: string}}
+        images: {type: object, additionalProperties: {type: string}}
+        server: {type: [string, "null"]}
+        profile: {type: [string, "null"]}
+        tool: {type: [string, "null"]}
+        arguments: {type: object}
+        argumentsCut: {type: boolean}
+        facets: {type: array, items: {properties: {role: {type: string}, value: {type: string}, at: {type: string}}}}
+        decision: {enum: [allow, deny, escalate]}
+        rule: {type: string}
+        policy: {type: [string, "null"]}
+        reason: {type: [string, "null"]}
+        trial: {type: [object, "null"]}
+        policyDigest: {type: string}
+        answer: {type: [object, "null"], properties: {approved: {type: boolean}, source: {type: string}, by: {type: string}}}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        cause: {type: [string, "null"]}
+        durationMillis: {type: [integer, "null"]}
+        result: {type: [object, "null"], properties: {bytes: {type: integer}, digest: {type: string}}}
+        traceId: {type: string}
+        trace: {type: object, properties: {spanId: {type: string}, parentSpanId: {type: string}}}
+        sandboxed: {type: boolean}
+        stream: {type: string, format: uuid}
+        sequence: {type: integer}

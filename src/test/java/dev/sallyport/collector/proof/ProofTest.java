@@ -1,0 +1,166 @@
+package dev.sallyport.collector.proof;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import dev.sallyport.audit.ChainedLine;
+import dev.sallyport.audit.proof.EvidenceCheck;
+import dev.sallyport.audit.proof.Keys;
+import dev.sallyport.audit.proof.Signed;
+import dev.sallyport.collector.store.StoreCopy;
+import dev.sallyport.collector.store.WithStore;
+import dev.sallyport.protocol.CallQuery;
+import dev.sallyport.protocol.CallRecord;
+import dev.sallyport.testing.Chains;
+import dev.sallyport.testing.Recording;
+import dev.sallyport.testing.Stores;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Changes the database directly, as whoever holds its password could. */
+class ProofTest extends WithStore {
+    private Notary notary;
+    private Recording old;
+    private Recording running;
+    private Signed pinned;
+
+    @BeforeEach
+    void recordAndSign() throws Exception {
+        notary = new Notary(database, new Keys(Keys.generate()), new Board.InFile(folder.resolve("checkpoint")));
+        old = recording("team", "old").read("/first").read("/second").seal().sendTo(database);
+        recording("other", "theirs").read("/private").seal().sendTo(database);
+        running = recording("team", "running").read("/third").sendTo(database);
+        pinned = notary.checkpoint(now).orElseThrow();
+    }
+
+    private List<String> export(Notary from, String namespace, String sandbox) throws IOException {
+        List<String> lines = new ArrayList<>();
+        new Archive(from).export(namespace, sandbox, pinned, lines::add);
+        return lines;
+    }
+
+    private List<String> faults(List<String> export) {
+        List<String> faults = new ArrayList<>();
+        EvidenceCheck check = new EvidenceCheck(
+                new EvidenceCheck.Pins(notary.keys().publicKey(), pinned), report -> faults.addAll(report.faults()));
+        export.forEach(check::accept);
+        faults.addAll(check.finish());
+        return faults;
+    }
+
+    private List<String> faults() throws IOException {
+        return faults(export(notary, null, null));
+    }
+
+    private void tamper(String sql) throws SQLException {
+        for (String statement : Splitter.on(';')
+                .split(sql.replace("OLD", "'" + old.stream + "'").replace("RUNNING", "'" + running.stream + "'"))) {
+            store.execute(statement);
+        }
+    }
+
+    @Test
+    void anUntouchedStoreHoldsInEveryScopeAsItGrows() throws Exception {
+        running.read("/fourth").sendTo(database);
+        assertThat(notary.checkpoint(now)).isPresent();
+        running.read("/fifth").sendTo(database);
+        assertThat(faults()).isEmpty();
+        assertThat(faults(export(notary, "team", "old"))).isEmpty();
+        assertThat(export(notary, "team", null).toString()).doesNotContain("other", "/private");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        UPDATE entries SET line = replace(line, '/first', '/other')                      | change: entry 2
+        DELETE FROM entries WHERE stream = OLD AND sequence = 3                          | gap: entry 3 is missing
+        UPDATE entries SET sequence = 7 - sequence WHERE stream = OLD AND sequence IN (3, 4) | entry 3 comes after entry 4
+        DELETE FROM entries WHERE stream = RUNNING AND sequence = 3                      | cut: entry 3 is missing
+        DELETE FROM entries WHERE stream = OLD; DELETE FROM streams WHERE id = OLD       | are not the 2 that checkpoint 1 signed
+        DELETE FROM streams WHERE namespace = 'other'                                    | all the streams of a namespace
+        DELETE FROM entries WHERE stream = OLD; UPDATE streams SET state = 'pruned' WHERE id = OLD | no signed record
+        """)
+    void verificationFindsIt(String sql, String fault) throws Exception {
+        tamper(sql);
+        assertThat(faults().toString()).contains(fault);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void aChainThatIsHashedAnewOrCutWithItsHeadIsFoundAndNeverSignedAway(int entriesKept) throws Exception {
+        List<String> lines = new ArrayList<>();
+        database.reader().readLines(running.stream, entriesKept, lines::add);
+        String forged = entriesKept == 2
+                ? lines.getLast()
+                : Chains.forged(lines.getLast(), "\"durationMillis\":3", "\"durationMillis\":4");
+        tamper(
+                "DELETE FROM entries WHERE stream = RUNNING AND sequence > %1$d; UPDATE entries SET line = '%2$s' WHERE stream = RUNNING AND sequence = %1$d; UPDATE streams SET head_sequence = %1$d, head_hash = '%3$s' WHERE id = RUNNING"
+                        .formatted(entriesKept, forged, ChainedLine.claimedHash(forged)));
+        assertThat(faults().toString()).contains("checkpoint 1 signed");
+
+        recording("team", "later").sendTo(database);
+        pinned = notary.checkpoint(now).orElseThrow();
+        assertThat(faults().toString()).contains("at checkpoint 2 the collector found");
+    }
+
+    @Test
+    void anotherKeyOrAnotherHistoryDoesNotPassThePins() throws Exception {
+        Notary impostor = new Notary(database, new Keys(Keys.generate()), new Board.InFile(folder.resolve("impostor")));
+        List<String> foreign = new ArrayList<>();
+        new Archive(impostor).export(null, null, null, foreign::add);
+        assertThat(faults(foreign).toString()).contains("not signed by key");
+
+        tamper("DELETE FROM streams WHERE id = OLD");
+        Files.delete(folder.resolve("checkpoint"));
+        notary.checkpoint(now.plusSeconds(1));
+        assertThat(faults().toString()).contains("checkpoint 1 signed");
+    }
+
+    @Test
+    void pruningLeavesASignedRecordAndSparesWhatIsOpenUndeliveredOrChanged() throws Exception {
+        now = now.plus(Duration.ofDays(100));
+        Instant limit = now.minus(Duration.ofDays(30));
+        assertThat(notary.prune(limit, 0, now)).isZero();
+        assertThat(notary.prune(limit, Long.MAX_VALUE, now)).isEqualTo(2);
+        assertThat(calls(CallQuery.of(null, null)))
+                .extracting(CallRecord::sandbox)
+                .containsExactly("running");
+        notary.checkpoint(now);
+        assertThat(faults()).isEmpty();
+
+        running.seal().sendTo(database);
+        notary.checkpoint(now);
+        tamper("UPDATE entries SET line = replace(line, '/third', '/other')");
+        assertThat(notary.prune(now.plusSeconds(1), Long.MAX_VALUE, now)).isZero();
+    }
+
+    @Test
+    @EnabledIfEnvironmentVariable(named = Stores.VARIABLE, matches = ".+")
+    void aCopyInPostgresKeepsItsProofsAndGoesOn(@TempDir Path other) throws Exception {
+        try (Stores.Store copy = Stores.open("postgresql", other, () -> now)) {
+            assertThat(StoreCopy.copy(database, copy.database(), _ -> {})).isTrue();
+            running.read("/after").sendTo(copy.database());
+            assertThat(StoreCopy.copy(database, copy.database(), _ -> {})).isFalse();
+            Notary moved = new Notary(copy.database(), notary.keys(), notary.board());
+            assertThat(moved.checkpoint(now)).isPresent();
+            assertThat(faults(export(moved, null, null))).isEmpty();
+            assertThat(copy.database()
+                            .search()
+                            .calls(CallQuery.of("team", null))
+                            .items())
+                    .hasSize(4);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.sallyport.collector.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import dev.sallyport.protocol.Answer;
+import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.protocol.CallQuery;
+import dev.sallyport.protocol.CallRecord;
+import dev.sallyport.protocol.Cause;
+import dev.sallyport.protocol.Decision;
+import dev.sallyport.protocol.Ending;
+import dev.sallyport.protocol.Page;
+import dev.sallyport.testing.Recording;
+import dev.sallyport.testing.Stores;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class CallSearchTest extends WithStore {
+    private Recording first;
+
+    @BeforeEach
+    void record() throws Exception {
+        first = recording("team", "one").read("/records/a").read("/records-old/b");
+        long asked = first.decide("fs", "move", "/", new Decision.Escalate("ask", "policy", "Ask."));
+        first.sendTo(database);
+        Recording second = recording("other", "two");
+        second.decide("web", "fetch", "https://api.good.example:8443/x", new Decision.Deny("shut", "policy", "No."));
+        now = Instant.parse("2026-04-02T00:00:00Z");
+        first.add(new AuditEvent.Answered(asked, new Answer(true, Answer.Source.PERSON, "ann", null, null)));
+        first.finish(asked, Ending.of(Cause.TOOL_ERROR));
+        first.sendTo(database);
+        second.decide("fs", "read", "/ws/c", new Decision.Allow("open", "policy"));
+        database.writer().markCut(second.sendTo(database).stream);
+    }
+
+    private static String targets(List<CallRecord> calls) {
+        return calls.stream()
+                .map(call -> call.facets().getFirst().value().replaceFirst(".*(/.*)", "$1"))
+                .collect(Collectors.joining(" "));
+    }
+
+    @Test
+    void eachFilterFindsItsCalls() throws Exception {
+        for (String row : """
+        namespace other              | /x /c
+        sandbox one                  | /a /b /
+        label app=two                | /x /c
+        server web                   | /x
+        tool read                    | /a /b /c
+        decision escalate            | /
+        outcome failed               | /
+        outcome unknown              | /c
+        rule shut                    | /x
+        user ann                     | /
+        user creator-of-two          | /x /c
+        path /records                | /a /
+        path /records/               | /a /
+        host good.example            | /x
+        host od.example              |
+        tool read namespace team     | /a /b
+        path /records user ann       | /""".lines().toList()) {
+            List<String> words = Splitter.on(' ').omitEmptyStrings().splitToList(row.substring(0, row.indexOf('|')));
+            List<CallQuery.Criterion> criteria = Lists.partition(words, 2).stream()
+                    .map(pair -> new CallQuery.Criterion(
+                            CallQuery.Field.valueOf(pair.getFirst().toUpperCase(Locale.ROOT)), pair.getLast()))
+                    .toList();
+            assertThat(targets(calls(new CallQuery(criteria, null, null, CallQuery.Order.OLDEST, 0, 2))))
+                    .as(row)
+                    .isEqualTo(row.substring(row.indexOf('|') + 1).strip());
+        }
+    }
+
+    @Test
+    void aCallCountsInTheMonthInWhichItWasMadeHoweverLateItArrived() throws IOException {
+        assertThat(targets(calls(new CallQuery(
+                        List.of(),
+                        Instant.parse("2026-03-01T00:00:00Z"),
+                        Instant.parse("2026-04-01T00:00:00Z"),
+                        CallQuery.Order.NEWEST,
+                        0,
+                        3))))
+                .isEqualTo("/x / /b /a");
+    }
+
+    @Test
+    void followingGivesEachCallOnceWhenItEnds() throws Exception {
+        CallQuery following = CallQuery.of("team", null).in(CallQuery.Order.ENDING);
+        long present = database.search().calls(following).next();
+        first.read("/new").decide("fs", "read", "/running", new Decision.Allow("open", "policy"));
+        first.sendTo(database);
+        Page.Calls page = database.search().calls(following.page(present));
+        assertThat(targets(page.items())).isEqualTo("/new");
+        assertThat(database.search().calls(following.page(page.next())).items()).isEmpty();
+    }
+
+    @Test
+    void aStoryIsToldOnlyInItsOwnNamespace() throws IOException {
+        String id = calls(CallQuery.of("team", null)).getLast().id();
+        assertThat(database.search().story("team", id).orElseThrow().entries())
+                .extracting(entry -> entry.event().word())
+                .containsExactly("opened", "decided", "answered", "finished");
+        assertThat(database.search().story("other", id)).isEmpty();
+    }
+
+    @Test
+    void severalCollectorsShareOneStoreAndACursorMissesNothing() throws Exception {
+        try (Stores.Store other = Stores.open(kind, folder, () -> now);
+                ExecutorService writers = Executors.newFixedThreadPool(2)) {
+            long cursor = database.reader().end();
+            for (AuditDatabase collector : List.of(database, other.database())) {
+                var _ = writers.submit(() -> {
+                    Recording busy = recording("busy", "busy");
+                    for (int call = 0; call < 50; call++) {
+                        busy.read("/a").sendTo(collector);
+                    }
+                    return busy;
+                });
+            }
+            AtomicLong next = new AtomicLong(cursor);
+            List<Feed.Item> seen = new ArrayList<>();
+            await().atMost(Duration.ofSeconds(60))
+                    .pollInterval(Duration.ofMillis(1))
+                    .until(() -> {
+                        database.feed().after(next.get(), 1000).forEach(item -> {
+                            seen.add(item);
+                            next.set(item.stored().position());
+                        });
+                        return seen.size() == 202;
+                    });
+        }
+    }
+}

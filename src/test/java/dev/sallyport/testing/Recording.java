@@ -1,0 +1,100 @@
+package dev.sallyport.testing;
+
+import dev.sallyport.audit.ChainedLine;
+import dev.sallyport.collector.store.AuditDatabase;
+import dev.sallyport.collector.store.Sender;
+import dev.sallyport.protocol.AuditEntry;
+import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.protocol.Cause;
+import dev.sallyport.protocol.Decision;
+import dev.sallyport.protocol.Ending;
+import dev.sallyport.protocol.FacetRecord;
+import dev.sallyport.protocol.Measures;
+import dev.sallyport.protocol.Provenance;
+import dev.sallyport.protocol.Trace;
+import dev.sallyport.spec.Role;
+import dev.sallyport.text.Json;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** A well-formed stream that a test writes, an entry at a time. */
+public final class Recording {
+    public final UUID stream = UUID.randomUUID();
+    public final Sender sender;
+    private final InstantSource clock;
+    private final List<String> unsent = new ArrayList<>();
+    private String previous = ChainedLine.START;
+    private long sequence;
+
+    public Recording(String namespace, String sandbox, InstantSource clock) {
+        this.sender = new Sender(namespace, sandbox, stream.toString());
+        this.clock = clock;
+        add(new AuditEvent.Opened(
+                namespace,
+                sandbox,
+                "creator-of-" + sandbox,
+                "A task.",
+                new Provenance(Map.of("app", sandbox), Map.of("agent", "agent:1"))));
+    }
+
+    /** Returns its sequence. */
+    public long add(AuditEvent event) {
+        ChainedLine line = ChainedLine.of(
+                new AuditEntry(AuditEntry.VERSION, stream, ++sequence, clock.instant(), previous, event));
+        unsent.add(line.text());
+        previous = line.hash();
+        return sequence;
+    }
+
+    /** A call with one value, which is a path or a URL. The tool {@code move} reaches all below its path. */
+    public long decide(String server, String tool, String value, Decision decision) {
+        FacetRecord facet = new FacetRecord(
+                value.startsWith("/") ? Role.READ_PATH : Role.URL,
+                value,
+                "/target",
+                tool.equals("move") ? true : null,
+                null);
+        return add(new AuditEvent.Decided(
+                server,
+                server,
+                tool,
+                Json.object().put("target", value),
+                false,
+                List.of(facet),
+                decision,
+                null,
+                "sha256:" + ChainedLine.START,
+                true,
+                Trace.childOf(null),
+                decision instanceof Decision.Deny ? Ending.of(Cause.POLICY) : null));
+    }
+
+    public void finish(long call, Ending ending) {
+        add(new AuditEvent.Finished(call, ending, 3, Measures.ofReply(new byte[120], false)));
+    }
+
+    public Recording read(String path) {
+        finish(decide("fs", "read", path, new Decision.Allow("open", "policy")), Ending.SUCCEEDED);
+        return this;
+    }
+
+    public Recording seal() {
+        add(new AuditEvent.Sealed());
+        return this;
+    }
+
+    /** What has been added since the last time. */
+    public byte[] batch() {
+        byte[] batch = Chains.batch(unsent);
+        unsent.clear();
+        return batch;
+    }
+
+    public Recording sendTo(AuditDatabase database) throws Exception {
+        database.writer().ingest(sender, batch());
+        return this;
+    }
+}

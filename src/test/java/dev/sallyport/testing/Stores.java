@@ -1,0 +1,59 @@
+package dev.sallyport.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sallyport.collector.store.AuditDatabase;
+import dev.sallyport.text.Sha256;
+import java.net.URI;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.InstantSource;
+import java.util.stream.Stream;
+
+/** Empty stores of both kinds. PostgreSQL is used if {@link #VARIABLE} has the URI of a database that tests may fill. */
+public final class Stores {
+    public static final String VARIABLE = "SALLYPORT_TEST_POSTGRES";
+
+    /** {@code connection} is a way in that goes around the collector. */
+    public record Store(AuditDatabase database, Connection connection) implements AutoCloseable {
+        public void execute(String sql) throws SQLException {
+            try (var statement = connection.createStatement()) {
+                statement.execute(sql);
+            }
+        }
+
+        @Override
+        public void close() throws SQLException {
+            try (connection) {
+                database.close();
+            }
+        }
+    }
+
+    private Stores() {}
+
+    public static Stream<String> kinds() {
+        return System.getenv(VARIABLE) == null ? Stream.of("sqlite") : Stream.of("sqlite", "postgresql");
+    }
+
+    public static Store open(String kind, Path folder, InstantSource clock) throws Exception {
+        if (kind.equals("sqlite")) {
+            return new Store(
+                    AuditDatabase.inFile(folder.resolve("audit.db"), clock),
+                    DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("audit.db")));
+        }
+        String uri = uriFor(folder);
+        URI parts = URI.create(uri);
+        return new Store(
+                AuditDatabase.inPostgres(uri, clock),
+                DriverManager.getConnection("jdbc:" + uri.replaceFirst("//[^@]*@", "//"), parts.getUserInfo(), ""));
+    }
+
+    /** A schema for each folder. */
+    public static String uriFor(Path folder) {
+        return System.getenv(VARIABLE) + "?currentSchema=test_"
+                + Sha256.hex(folder.toString().getBytes(UTF_8)).substring(0, 12);
+    }
+}
