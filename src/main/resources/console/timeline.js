@@ -27,7 +27,7 @@ function filterForm(parameters) {
     const options = CHOICES[name]?.map((choice) =>
       el("option", { selected: choice === parameters[name] ? "" : undefined }, choice),
     );
-    const placeholder = name === "since" || name === "until" ? "2026-03-01" : undefined;
+    const placeholder = name === "since" || name === "until" ? "Y-M-D" : undefined;
     const input = options
       ? el("select", { name }, el("option", { value: "" }, "any"), options)
       : el("input", { name, placeholder, value: parameters[name] });

@@ -19,6 +19,8 @@ CREATE TABLE streams (
     head_sequence bigint NOT NULL,
     head_hash     text   NOT NULL,
     head_position bigint NOT NULL,
+    -- When it was found to be cut, if ever.
+    cut_position  bigint,
     -- The latest entries that list withheld tools, if any are, and the running images.
     withheld      bigint,
     images        bigint,

@@ -17,6 +17,7 @@ CREATE TABLE streams (
     head_sequence INTEGER NOT NULL,
     head_hash     TEXT    NOT NULL,
     head_position INTEGER NOT NULL,
+    cut_position  INTEGER,
     withheld      INTEGER,
     images        INTEGER,
     pruning       TEXT

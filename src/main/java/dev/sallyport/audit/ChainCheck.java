@@ -28,12 +28,14 @@ public final class ChainCheck {
     private long sequence;
     private @Nullable String head = ChainedLine.START;
     private boolean sealed;
+    private final boolean signedAsCut;
     private Instant lastTime = Instant.EPOCH;
     private final Set<Evidence.Head> unseen;
 
     /** {@code attested} are heads that checkpoints signed, through which the chain must pass. */
     public ChainCheck(StreamSummary stream, List<Evidence.Head> attested) {
         this.stream = stream;
+        this.signedAsCut = attested.stream().anyMatch(Evidence.Head::cut);
         this.unseen =
                 attested.stream().filter(each -> each.sequence() > 0).collect(Collectors.toCollection(HashSet::new));
     }
@@ -91,7 +93,7 @@ public final class ChainCheck {
         sequence = entry.sequence();
         head = line.hash();
         lastTime = entry.time();
-        unseen.remove(new Evidence.Head(sequence, line.hash()));
+        unseen.removeIf(signed -> signed.sequence() == sequence && signed.hash().equals(line.hash()));
     }
 
     public Report finish() {
@@ -99,7 +101,7 @@ public final class ChainCheck {
             fault("cut: " + range(sequence + 1, stream.headSequence()) + " missing from the end");
         } else if (head != null && !head.equals(stream.headHash())) {
             fault("change: the last entry is not the one that the collector stored");
-        } else if (stream.state() != StreamState.OPEN && !sealed) {
+        } else if ((stream.state() != StreamState.OPEN || signedAsCut) && !sealed) {
             fault("cut: the kernel stopped without a seal, so entries after " + sequence + " may be lost");
         } else if (stream.state() != StreamState.SEALED && sealed) {
             fault("change: the chain is sealed, and the stream is listed as "

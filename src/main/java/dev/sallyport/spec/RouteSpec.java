@@ -5,8 +5,6 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
-import jakarta.ws.rs.GET;
-import jakarta.ws.rs.POST;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -29,8 +29,8 @@ public final class Evidence {
             @Nullable Signed pruning) {}
 
     /** The sequence is 0 for a stream that had not begun. */
-    public record Head(long sequence, String hash) {
-        public static final Head NONE = new Head(0, ChainedLine.START);
+    public record Head(long sequence, String hash, boolean cut) {
+        public static final Head NONE = new Head(0, ChainedLine.START, false);
     }
 
     public record ManifestLine(Signed manifest) {}

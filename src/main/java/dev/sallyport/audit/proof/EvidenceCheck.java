@@ -115,8 +115,8 @@ public final class EvidenceCheck {
                 line.pruning() == null ? null : line.pruning().verified(export.key(), Statement.Pruning.class);
         boolean vouched = pruning != null
                 && pruning.stream().equals(stream.id())
-                && new Evidence.Head(pruning.entries(), pruning.headHash())
-                        .equals(new Evidence.Head(stream.headSequence(), stream.headHash()));
+                && pruning.entries() == stream.headSequence()
+                && pruning.headHash().equals(stream.headHash());
         reports.accept(new ChainCheck.Report(
                 stream,
                 0,

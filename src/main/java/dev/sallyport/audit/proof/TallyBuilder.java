@@ -23,7 +23,8 @@ public final class TallyBuilder {
                                     stream.sandbox(),
                                     stream.podUid(),
                                     String.valueOf(head.sequence()),
-                                    head.hash())
+                                    head.hash(),
+                                    String.valueOf(head.cut()))
                             + "\n",
                     UTF_8);
         }

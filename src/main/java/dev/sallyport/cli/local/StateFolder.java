@@ -120,6 +120,7 @@ public final class StateFolder implements Closeable {
             database.writer().markCut(stream.id());
         }
         desk.sweep(Instant.now());
+        checkpoint();
     }
 
     public AuditSource audit() {

@@ -37,12 +37,19 @@ public final class AuditWriter {
 
     /** For a stream whose kernel is gone. A seal that arrives later still seals it. */
     public void markCut(UUID stream) throws IOException {
-        database.write(sql -> markCut(sql, stream));
+        database.write(sql -> {
+            sql.update("UPDATE clock SET position = position + 1");
+            return markCut(sql, stream, sql.number("SELECT position FROM clock"));
+        });
     }
 
     /** Its calls that never ended can now be found by the outcome unknown. The search drops any others that this takes in. */
-    static int markCut(Sql sql, UUID stream) throws SQLException {
-        return sql.update("UPDATE streams SET state = 'cut' WHERE id = ? AND state = 'open'", stream) == 0
+    static int markCut(Sql sql, UUID stream, long position) throws SQLException {
+        return sql.update(
+                                "UPDATE streams SET state = 'cut', cut_position = coalesce(cut_position, ?) WHERE id = ? AND state = 'open'",
+                                position,
+                                stream)
+                        == 0
                 ? 0
                 : sql.update("""
         INSERT INTO terms SELECT ?, d.position FROM entries d

@@ -22,7 +22,10 @@ public final class Heads {
 
     public List<String> namespacesChangedAfter(long position) throws IOException {
         return database.read(sql -> sql.query(
-                row -> row.getString(1), "SELECT DISTINCT namespace FROM streams WHERE head_position > ?", position));
+                row -> row.getString(1),
+                "SELECT DISTINCT namespace FROM streams WHERE head_position > ? OR cut_position > ?",
+                position,
+                position));
     }
 
     /** In the order in which they began. */
@@ -45,14 +48,16 @@ public final class Heads {
     }
 
     public Evidence.Head at(StoredStream stream, long position) throws IOException {
+        boolean cut = stream.cutPosition() > 0 && stream.cutPosition() <= position;
         if (stream.headPosition() <= position) {
             return new Evidence.Head(
-                    stream.summary().headSequence(), stream.summary().headHash());
+                    stream.summary().headSequence(), stream.summary().headHash(), cut);
         }
         return stream.position() > position
                 ? Evidence.Head.NONE
                 : database.read(sql -> sql.first(
-                                row -> new Evidence.Head(row.getLong(1), ChainedLine.claimedHash(row.getString(2))),
+                                row -> new Evidence.Head(
+                                        row.getLong(1), ChainedLine.claimedHash(row.getString(2)), cut),
                                 "SELECT sequence, line FROM entries WHERE stream = ? AND position <= ? ORDER BY sequence DESC LIMIT 1",
                                 stream.summary().id(),
                                 position))

@@ -85,7 +85,7 @@ final class Ingestion {
         // A kernel ships what its predecessor left before it ships its own, so nothing more will come for those.
         for (StoredStream earlier : sql.query(
                 StoredStream::of, "SELECT * FROM streams WHERE pod_uid = ? AND state = 'open'", sender.podUid())) {
-            AuditWriter.markCut(sql, earlier.summary().id());
+            AuditWriter.markCut(sql, earlier.summary().id(), first);
         }
         sql.update(
                 "INSERT INTO streams (position, id, namespace, sandbox, pod_uid, state, head_sequence, head_hash, head_position) VALUES (?, ?, ?, ?, ?, 'open', 0, ?, 0)",

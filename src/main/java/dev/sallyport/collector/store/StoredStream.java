@@ -14,11 +14,12 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A row of {@code streams}. */
+/** A row of {@code streams}. {@code cutPosition} is 0 if it was never found to be cut. */
 public record StoredStream(
         long position,
         StreamSummary summary,
         long headPosition,
+        long cutPosition,
         @Nullable Signed pruning) {
     static StoredStream of(ResultSet row) throws SQLException {
         String pruning = row.getString("pruning");
@@ -34,6 +35,7 @@ public record StoredStream(
                             row.getLong("head_sequence"),
                             row.getString("head_hash")),
                     row.getLong("head_position"),
+                    row.getLong("cut_position"),
                     pruning == null ? null : Json.read(pruning.getBytes(UTF_8), Signed.class));
         } catch (InvalidInputException | IllegalArgumentException e) {
             throw new SQLException("a stream's row is damaged: " + e.getMessage(), e);

@@ -113,7 +113,10 @@ final class Forwarder {
                 call.write(part);
             }
         } catch (IOException e) {
-            ending = Ending.of(call.isGone() ? Cause.CALLER_CANCELLED : Cause.SERVER_LOST);
+            // A client that knows the length may hang up as soon as it has the last byte.
+            if (!String.valueOf(bytes).equals(headers.get("Content-Length"))) {
+                ending = Ending.of(call.isGone() ? Cause.CALLER_CANCELLED : Cause.SERVER_LOST);
+            }
             call.abort();
         }
         return new Conclusion.Streamed(ending, Measures.ofResponse(status, bytes, "sha256:" + digest.hash()));

@@ -1,10 +1,14 @@
 package dev.sallyport.kernel.door;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.kernel.Conclusion;
 import dev.sallyport.kernel.Passage;
 import dev.sallyport.policy.DoorProfile;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
+import dev.sallyport.protocol.Ending;
 import dev.sallyport.spec.RouteSpec;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
@@ -22,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** A route to one repository, over git's smart HTTP. Its calls are {@code fetch}, {@code push} and {@code delete}. */
 final class GitRoute implements HttpDoor {
     private static final List<String> PASSED = List.of("Accept", "User-Agent", "Git-Protocol");
+
+    private static final int MAX_REPORT_BYTES = 2 * 1024 * 1024;
 
     private final RouteSpec spec;
     private final Forwarder forwarder;
@@ -99,7 +105,8 @@ final class GitRoute implements HttpDoor {
             if (body != null) {
                 headers.put("Content-Type", "application/x-" + endpoint.substring(1) + "-request");
             }
-            return forwarder.forward(
+            ByteArrayOutputStream report = new ByteArrayOutputStream();
+            Conclusion.Streamed answered = forwarder.forward(
                     grant,
                     call,
                     new Forwarder.Outgoing(
@@ -109,7 +116,14 @@ final class GitRoute implements HttpDoor {
                             body == null
                                     ? HttpRequest.BodyPublishers.noBody()
                                     : HttpRequest.BodyPublishers.ofInputStream(() -> body)),
-                    _ -> {});
+                    part -> {
+                        if (!tool.equals("fetch") && report.size() < MAX_REPORT_BYTES) {
+                            report.writeBytes(part);
+                        }
+                    });
+            return GitPush.reportsARejection(report.toString(UTF_8))
+                    ? new Conclusion.Streamed(Ending.of(Cause.SERVER_ERROR), answered.measures())
+                    : answered;
         });
     }
 }

@@ -2,8 +2,11 @@ package dev.sallyport.kernel.door;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.kernel.Passage;
 import dev.sallyport.kernel.approval.Waiter;
 import dev.sallyport.protocol.Trace;
+import dev.sallyport.text.Json;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
@@ -45,6 +48,8 @@ final class HttpCall implements Waiter, AutoCloseable {
     private final InputStream body = new Body();
     private final List<Runnable> afterwards = new ArrayList<>();
     private @Nullable Refuser refuser;
+    private String tool;
+    private ObjectNode arguments;
     private boolean begun;
 
     /** Call this on the request's event loop. */
@@ -52,6 +57,9 @@ final class HttpCall implements Waiter, AutoCloseable {
         this.loop = loop;
         this.request = request;
         this.response = request.response();
+        this.tool = request.method().name();
+        // The query is left out, as it may hold a key that the kernel does not know.
+        this.arguments = Json.object().put("path", requireNonNullElse(request.path(), ""));
         this.trace = Trace.childOf(request.getHeader("traceparent"));
         response.closeHandler(_ -> {
             gone.complete(true);
@@ -103,6 +111,16 @@ final class HttpCall implements Waiter, AutoCloseable {
 
     void whenGone(Runnable action) {
         var _ = gone.thenRun(action);
+    }
+
+    /** Says what the audit is to call this request, should it be refused from here on. */
+    void describeAs(String name, ObjectNode known) {
+        tool = name;
+        arguments = known;
+    }
+
+    Passage.Attempt attemptAt(String door) {
+        return new Passage.Attempt(door, tool, arguments, trace);
     }
 
     void whenOver(Runnable action) {

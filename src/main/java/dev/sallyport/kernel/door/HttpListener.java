@@ -2,12 +2,10 @@ package dev.sallyport.kernel.door;
 
 import dev.sallyport.kernel.Conclusion;
 import dev.sallyport.kernel.Coordinator;
-import dev.sallyport.kernel.Passage;
 import dev.sallyport.mcp.Listeners;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
 import dev.sallyport.protocol.Outcome;
-import dev.sallyport.text.Json;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
@@ -75,12 +73,8 @@ final class HttpListener {
         }
     }
 
-    /** The query is left out, as it may hold a key that the kernel does not know. */
     private Conclusion refuse(HttpCall call, Cause cause, String explanation) {
-        return coordinator.refuse(
-                new Passage.Attempt(door.name(), call.method(), Json.object().put("path", call.path()), call.trace()),
-                cause,
-                explanation);
+        return coordinator.refuse(call.attemptAt(door.name()), cause, explanation);
     }
 
     private static int status(Cause cause) {

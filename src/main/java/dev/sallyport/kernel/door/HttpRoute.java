@@ -1,5 +1,7 @@
 package dev.sallyport.kernel.door;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.kernel.Passage;
 import dev.sallyport.policy.DoorProfile;
@@ -10,23 +12,24 @@ import dev.sallyport.spec.RouteSpec;
 import dev.sallyport.text.Json;
 import dev.sallyport.text.Sha256;
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.net.http.HttpRequest;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** A route to any HTTP API. A request is the call of its method, with its path below the route's URL as an identifier. */
 final class HttpRoute implements HttpDoor {
     static final int MAX_BODY_BYTES = 16 * 1024 * 1024;
     private static final Pattern QUERY = Pattern.compile("(?:[-\\w.~!$&'()*+,;=:@/?\\[\\]]|%\\p{XDigit}{2})*+");
-    private static final Pattern OVERRIDE = Pattern.compile("(?i)(^|[&;])(_|%5f)method=");
+    private static final Pattern OVERRIDE = Pattern.compile("(?i)(^|[&;])[ +]*[_.]method=|name=\"?_method\\b");
+    /** No range is asked for, since it could fetch an echoed credential in parts too short to mask. */
     private static final List<String> PASSED = List.of(
             "Accept",
             "Accept-Language",
             "Content-Type",
             "Content-Encoding",
             "User-Agent",
-            "Range",
-            "If-Range",
             "If-Match",
             "If-None-Match",
             "If-Modified-Since",
@@ -55,13 +58,16 @@ final class HttpRoute implements HttpDoor {
         String rest = path.below(forwarder.basePath)
                 .filter(this::isListed)
                 .orElseThrow(() -> new CallStoppedException(Cause.NOT_LISTED, "This path is not among the route's."));
-        if (!QUERY.matcher(call.query()).matches()
-                || OVERRIDE.matcher(call.query()).find()) {
+        if (!QUERY.matcher(call.query()).matches() || namesAMethod(call.query())) {
             throw new CallStoppedException(Cause.UNSAFE_VALUE, "The query is malformed, or names another method.");
         }
         byte[] body = room.read(call);
         if (body.length > 0 && call.method().matches("GET|HEAD")) {
             throw new CallStoppedException(Cause.REFUSED_MESSAGE, "A " + call.method() + " may have no body.");
+        }
+        if (call.header("Content-Type").orElse("form").toLowerCase(Locale.ROOT).contains("form")
+                && namesAMethod(new String(body, UTF_8))) {
+            throw new CallStoppedException(Cause.UNSAFE_VALUE, "The form names another method.");
         }
         ObjectNode arguments = Json.object().put("path", rest).put("query", call.query());
         if (body.length > 0) {
@@ -90,5 +96,11 @@ final class HttpRoute implements HttpDoor {
     private boolean isListed(String path) {
         return spec.paths().isEmpty()
                 || spec.paths().stream().anyMatch(listed -> SandboxPath.of(path).isWithin(SandboxPath.of(listed)));
+    }
+
+    /** Some frameworks let a parameter {@code _method} replace the request's own. */
+    private static boolean namesAMethod(String parameters) {
+        return OVERRIDE.matcher(URLDecoder.decode(parameters.replaceAll("%(?!\\p{XDigit}{2})", ""), UTF_8))
+                .find();
     }
 }

@@ -72,24 +72,22 @@ final class ModelGateway implements HttpDoor {
         }
         ObjectNode request = parse(room.read(call));
         String model = api.model(call.path(), request);
-        requireAllowed(model, request);
-        budget.requireSomeLeft();
+
         if (spec.tokenBudget() != null
                 && call.path().endsWith("/chat/completions")
                 && request.path("stream").asBoolean()) {
             request.putObject("stream_options").put("include_usage", true);
         }
         byte[] body = Json.bytes(request);
+        ObjectNode arguments = Json.object()
+                .put("model", model)
+                .put("endpoint", call.path())
+                .put("bodyDigest", "sha256:" + Sha256.hex(body));
+        call.describeAs("generate", arguments);
+        requireAllowed(model, request);
+        budget.requireSomeLeft();
         return new HttpPassage(
-                call,
-                DoorProfile.MODEL,
-                name(),
-                "generate",
-                Json.object()
-                        .put("model", model)
-                        .put("endpoint", call.path())
-                        .put("bodyDigest", "sha256:" + Sha256.hex(body)),
-                grant -> generate(grant, call, target, body));
+                call, DoorProfile.MODEL, name(), "generate", arguments, grant -> generate(grant, call, target, body));
     }
 
     /** With a key of its own choosing, the agent could leave data in someone else's account. */

@@ -181,7 +181,10 @@ sealed interface ProviderApi {
                                     "parameters",
                                     "parametersJsonSchema",
                                     "responseSchema",
-                                    "responseJsonSchema"))
+                                    "responseJsonSchema",
+                                    "parameters_json_schema",
+                                    "response_schema",
+                                    "response_json_schema"))
                     .toList();
             return Streams.concat(
                     objects.stream().flatMap(object -> present(object, "cachedContent")),

@@ -38,6 +38,7 @@ final class UsageMeter implements Consumer<byte[]> {
 
     private long answerBytes;
     private boolean events;
+    private boolean sawLastCount;
 
     UsageMeter(int requestBytes, boolean billed) {
         this.requestBytes = requestBytes;
@@ -66,6 +67,8 @@ final class UsageMeter implements Consumer<byte[]> {
         }
         try {
             JsonNode message = Json.parse(text.replaceFirst("^data:", "").getBytes(UTF_8));
+            sawLastCount |= message.path("usage").isObject()
+                    || message.at("/response/usage").isObject();
             (message.isArray() ? message.valueStream() : Stream.of(message))
                     .flatMap(each -> PLACES.stream().map(each::at))
                     .forEach(usage -> usage.forEachEntry((name, count) ->
@@ -79,7 +82,7 @@ final class UsageMeter implements Consumer<byte[]> {
     Usage finish(Ending ending) {
         readHeld();
         Usage reported = new Usage(sum(INPUT), sum(OUTPUT));
-        boolean whole = ending.outcome() == Outcome.SUCCEEDED && !counts.isEmpty();
+        boolean whole = sawLastCount || (ending.outcome() == Outcome.SUCCEEDED && !counts.isEmpty());
         return whole || !billed || ending.outcome() == Outcome.FAILED
                 ? reported
                 : new Usage(

@@ -90,7 +90,14 @@ record PresetSettings(List<String> command, Map<String, String> environment, Map
         }
         return new PresetSettings(
                 withTask(command),
-                Map.of("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1", "IS_SANDBOX", "1"),
+                // With tool search on, the model is not offered the kernel's tools until it has looked for them.
+                Map.of(
+                        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+                        "1",
+                        "IS_SANDBOX",
+                        "1",
+                        "ENABLE_TOOL_SEARCH",
+                        "false"),
                 Map.of(".claude.json", Json.text(state), ".claude/settings.json", Json.text(settings)));
     }
 

@@ -163,4 +163,13 @@ class ProofTest extends WithStore {
                     .hasSize(4);
         }
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"state = 'open'", "state = 'open', cut_position = NULL"})
+    void aCutThatWasSignedCannotBeHidden(String change) throws Exception {
+        database.writer().markCut(running.stream);
+        assertThat(notary.checkpoint(now)).isPresent();
+        tamper("UPDATE streams SET " + change + " WHERE id = RUNNING");
+        assertThat(faults()).isNotEmpty();
+    }
 }

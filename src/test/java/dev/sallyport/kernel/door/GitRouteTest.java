@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sallyport.testing.Background;
 import dev.sallyport.testing.Program;
 import dev.sallyport.testing.WithLocalRun;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -86,5 +88,12 @@ class GitRouteTest extends WithLocalRun {
         run.command("approve", run.awaitRequest()).output();
         push.join().output();
         assertThat(refsAtHost()).contains("refs/tags/v1");
+    }
+
+    @Test
+    void aPushThatTheHostRejectsHasFailed() throws IOException {
+        Files.createSymbolicLink(root.resolve("host/acme/app.git/hooks/pre-receive"), Path.of("/bin/false"));
+        assertThat(git("push origin HEAD:agent/fix").err()).contains("hook declined");
+        assertThat(run.verdicts()).endsWith("allow own failed server-error");
     }
 }

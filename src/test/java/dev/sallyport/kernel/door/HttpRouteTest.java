@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sallyport.testing.MockServer;
+import dev.sallyport.testing.Program;
 import dev.sallyport.testing.Scenario;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -41,6 +42,8 @@ class HttpRouteTest extends WithUpstream {
                                 "data",
                                 "Authorization",
                                 "Bearer own",
+                                "Range",
+                                "bytes=0-9",
                                 "X-HTTP-Method-Override",
                                 "DELETE")
                         .statusCode())
@@ -49,6 +52,7 @@ class HttpRouteTest extends WithUpstream {
         assertThat(received.target() + " " + received.body()).isEqualTo("/base/open/a/@s%2Fp?q=1 data");
         assertThat(received.headers().get("Authorization")).containsExactly("Bearer " + SECRET);
         assertThat(received.header("X-HTTP-Method-Override")).isNull();
+        assertThat(received.header("Range")).isNull();
         assertThat(run.verdicts()).containsExactly("allow listed succeeded");
     }
 
@@ -66,7 +70,8 @@ class HttpRouteTest extends WithUpstream {
                 "open/%61dmin",
                 "open//admin",
                 "open/a%5c..",
-                "open/a?_method=DELETE");
+                "open/a?_method=DELETE",
+                "open/a?_%6dethod=DELETE");
         assertThat(paths).allMatch(path -> send("GET", url(path), "").statusCode() == 403);
         assertThat(send("DELETE", url("open/a"), "").statusCode()).isEqualTo(403);
         assertThat(send("GET", url("open/a"), "", "Origin", "https://bad.example")
@@ -75,8 +80,10 @@ class HttpRouteTest extends WithUpstream {
         assertThat(send("POST", url("open/a"), "x".repeat(HttpRoute.MAX_BODY_BYTES + 1))
                         .body())
                 .contains("more than");
+        assertThat(send("POST", url("open/a"), "a=1&_method=DELETE").statusCode())
+                .isEqualTo(403);
         assertThat(upstream.requests()).isEmpty();
-        assertThat(run.verdicts()).hasSize(paths.size() + 3).allMatch(verdict -> verdict.startsWith("deny"));
+        assertThat(run.verdicts()).hasSize(paths.size() + 4).allMatch(verdict -> verdict.startsWith("deny"));
     }
 
     @Test
@@ -111,5 +118,18 @@ class HttpRouteTest extends WithUpstream {
         withSecret("rotated-0123456789").write();
         await().until(() -> send("GET", url("open/a"), "").statusCode() == 200
                 && upstream.requests().getLast().header("Authorization").endsWith("rotated-0123456789"));
+    }
+
+    @Test
+    void aClientThatHangsUpAfterTheLastByteHasNotCancelled() throws IOException {
+        upstream.answer((_, exchange) -> {
+            exchange.sendResponseHeaders(200, 2);
+            exchange.getResponseBody().write(new byte[2]);
+        });
+        for (int request = 0; request < 30; request++) {
+            Program.run("curl", "--silent", url("open/a")).output();
+        }
+        await().until(() -> run.storedCalls().stream().allMatch(call -> call.durationMillis() != null));
+        assertThat(run.verdicts()).hasSize(30).containsOnly("allow listed succeeded");
     }
 }
