@@ -59,3 +59,13 @@ sallyport-collector{{ if $postgres.secretName }}s{{ end }}
 {{- define "sallyport.collectorPods" -}}
 {{- range $index := until (int .Values.collector.replicas) }}{{ if $index }},{{ end }}{{ include "sallyport.collectorSet" $ }}-{{ $index }}{{ end }}
 {{- end }}
+
+{{- define "sallyport.admissionBinding" -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: {{ . }}
+spec:
+  policyName: {{ . }}
+  validationActions: [Deny]
+{{- end }}

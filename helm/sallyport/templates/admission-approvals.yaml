@@ -1,12 +1,3 @@
-{{- define "sallyport.admissionBinding" -}}
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: {{ . }}
-spec:
-  policyName: {{ . }}
-  validationActions: [Deny]
-{{- end }}
 # The CRD keeps the request as it is, and lets a verdict be written once. This ties both to who is asking.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy

@@ -20,6 +20,28 @@ rules:
     resources: [toolapprovals]
     verbs: [get, list, watch, patch, update]
 ---
+# Bind this to whoever may run agents in a namespace. It gives no right on Secrets, and none on policies.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-author
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes]
+    verbs: [get, list, watch, create, patch, update, delete]
+---
+# Lifts the admission guards on sandbox pods and their ConfigMaps, and so gives access to their Secrets.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-break-glass
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [breakglass]
+    verbs: [use]
+---
 # Tells the CLI where Sallyport is installed, and lets it read just that.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

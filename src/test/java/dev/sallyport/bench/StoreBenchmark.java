@@ -63,14 +63,10 @@ public final class StoreBenchmark {
         InstantSource clock = () -> START.plusSeconds(seconds.get());
         try (Stores.Store small = Stores.open("postgresql", folder.resolve("small"), clock);
                 Stores.Store large = Stores.open("postgresql", folder.resolve("large"), clock)) {
-            List<List<Batch>> prepared = Stream.generate(this::stream)
-                    .limit(SMALL / (2 * CALLS_IN_A_STREAM))
-                    .toList();
-            long began = System.nanoTime();
-            inParallel(prepared.size(), index -> send(prepared.get(index), small.database()));
-            double ingest = SMALL / secondsSince(began);
+            double ingest = SMALL / ingest(small.database());
             double copy = SMALL / copy(small, large);
             System.out.printf("Ingest: %.0f entries/s. COPY: %.0f. Ratio: %.2f%n", ingest, copy, ingest / copy);
+            new EvidenceBenchmark().run(small.database(), folder.resolve("checkpoint"), clock.instant());
 
             inParallel((LARGE - SMALL) / (2 * CALLS_IN_A_STREAM), _ -> send(stream(), large.database()));
             small.execute("VACUUM ANALYZE");
@@ -95,6 +91,16 @@ public final class StoreBenchmark {
                 compare(filter, small.database(), large.database());
             }
         }
+    }
+
+    /** Returns the seconds that it took, with the batches already in memory. */
+    private double ingest(AuditDatabase database) throws Exception {
+        List<List<Batch>> prepared = Stream.generate(this::stream)
+                .limit(SMALL / (2 * CALLS_IN_A_STREAM))
+                .toList();
+        long began = System.nanoTime();
+        inParallel(prepared.size(), index -> send(prepared.get(index), database));
+        return secondsSince(began);
     }
 
     /** Nine calls in ten are file reads. One in twenty is denied, and one in twenty approved. */

@@ -1,0 +1,43 @@
+package dev.sallyport.bench;
+
+import dev.sallyport.audit.proof.EvidenceCheck;
+import dev.sallyport.audit.proof.Keys;
+import dev.sallyport.collector.proof.Archive;
+import dev.sallyport.collector.proof.Board;
+import dev.sallyport.collector.proof.Notary;
+import dev.sallyport.collector.store.AuditDatabase;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Exports a store into the verifier, and watches the live heap on the way. */
+final class EvidenceBenchmark {
+    private static final int LINES_IN_A_SAMPLE = 50_000;
+
+    private final List<String> faults = new ArrayList<>();
+    private final List<Long> liveMebibytes = new ArrayList<>();
+    private long lines;
+
+    void run(AuditDatabase database, Path board, Instant now) throws Exception {
+        Notary notary = new Notary(database, new Keys(Keys.generate()), new Board.InFile(board));
+        notary.checkpoint(now);
+        EvidenceCheck check =
+                new EvidenceCheck(new EvidenceCheck.Pins(null, null), report -> faults.addAll(report.faults()));
+        MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+        long began = System.nanoTime();
+        new Archive(notary).export(null, null, null, line -> {
+            check.accept(line);
+            if (++lines % LINES_IN_A_SAMPLE == 0) {
+                memory.gc();
+                liveMebibytes.add(memory.getHeapMemoryUsage().getUsed() >> 20);
+            }
+        });
+        faults.addAll(check.finish());
+        System.out.printf(
+                "Export and verify: %d lines in %.0f s, faults %s, live heap in MiB %s%n",
+                lines, (System.nanoTime() - began) / 1e9, faults, liveMebibytes);
+    }
+}
