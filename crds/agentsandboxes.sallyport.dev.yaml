@@ -71,6 +71,11 @@ spec:
                   type: object
                 maxItems: 256
                 type: array
+              activeDeadlineSeconds:
+                description: "The sandbox fails this long after it was applied or resumed. Default: no limit."
+                maximum: 2.147483647E9
+                minimum: 1.0
+                type: integer
               agent:
                 description: "The untrusted program. It gets no network, no token and no Secret."
                 properties:
@@ -112,6 +117,9 @@ spec:
                     description: The agent's image.
                     pattern: "^[^\\s]{1,512}$"
                     type: string
+                  interactive:
+                    description: "Gives it a terminal, for 'sallyport attach'; a preset then starts its interactive form. Default: false."
+                    type: boolean
                   preset:
                     description: "ClaudeCode, Codex or GeminiCli: writes that agent's settings and, unless there is a command, runs it on the task."
                     enum:
@@ -304,6 +312,19 @@ spec:
                   type: object
                 maxItems: 64
                 type: array
+              imagePullSecrets:
+                description: Secrets with which the kubelet pulls the images. No container sees them.
+                items:
+                  properties:
+                    name:
+                      description: "The object's name: lower-case letters, digits, '-' and '.'."
+                      pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 8
+                type: array
               models:
                 description: "The model providers that the agent can call, with no key of its own."
                 items:
@@ -347,6 +368,27 @@ spec:
                   type: object
                 maxItems: 3
                 type: array
+              nodeSelector:
+                additionalProperties:
+                  type: string
+                  maxLength: 1024
+                description: Labels that the pod's node must have.
+                type: object
+                maxProperties: 64
+              parameters:
+                additionalProperties:
+                  type: string
+                  maxLength: 1024
+                description: Values for the template's parameters.
+                type: object
+                maxProperties: 64
+              podLabels:
+                additionalProperties:
+                  type: string
+                  maxLength: 1024
+                description: Further labels for the pod.
+                type: object
+                maxProperties: 64
               policyRefs:
                 description: "The ToolPolicies of this namespace whose rules are pooled. With none, every tool call and push is denied."
                 items:
@@ -360,6 +402,10 @@ spec:
                   type: object
                 maxItems: 16
                 type: array
+              priorityClassName:
+                description: The pod's PriorityClass.
+                pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                type: string
               routes:
                 description: Loopback reverse proxies for the agent that add a credential.
                 items:
@@ -428,6 +474,10 @@ spec:
                   type: object
                 maxItems: 16
                 type: array
+              runtimeClassName:
+                description: "The pod's RuntimeClass. Its runtime needs nftables, or no agent starts."
+                pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                type: string
               servers:
                 description: The MCP servers that the agent can call through the kernel.
                 items:
@@ -663,10 +713,55 @@ spec:
                   type: object
                 maxItems: 16
                 type: array
+              suspend:
+                description: "Takes the pod away and keeps the stored volumes. Set back to false, the task starts anew. Default: false."
+                type: boolean
               task:
                 description: What the agent is asked to do. It reaches the agent as SALLYPORT_TASK.
                 maxLength: 16384
                 type: string
+              templateRef:
+                description: "A ClusterSandboxTemplate that gives the rest. With it, only task, parameters, suspend and ttlSecondsAfterFinished may be set."
+                properties:
+                  name:
+                    description: "The object's name: lower-case letters, digits, '-' and '.'."
+                    pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                    type: string
+                required:
+                - name
+                type: object
+              tolerations:
+                description: The taints that the pod tolerates.
+                items:
+                  properties:
+                    effect:
+                      description: "NoSchedule, PreferNoSchedule or NoExecute. Default: all."
+                      pattern: ^(NoSchedule|PreferNoSchedule|NoExecute)$
+                      type: string
+                    key:
+                      description: "The taint's key. Default: any, with Exists."
+                      maxLength: 317
+                      type: string
+                    operator:
+                      description: Equal (the default) or Exists.
+                      pattern: ^(Equal|Exists)$
+                      type: string
+                    tolerationSeconds:
+                      description: "With NoExecute: how long the pod may stay. Default: for ever."
+                      minimum: 0.0
+                      type: integer
+                    value:
+                      description: "The taint's value, for Equal."
+                      maxLength: 63
+                      type: string
+                  type: object
+                maxItems: 32
+                type: array
+              ttlSecondsAfterFinished:
+                description: "Deletes the sandbox and its claims this long after it has ended, unless it was stopped. Default: never."
+                maximum: 2.147483647E9
+                minimum: 0.0
+                type: integer
               volumes:
                 description: "Folders. Each has one path, the same in every container that mounts it."
                 items:
@@ -727,11 +822,11 @@ spec:
                   type: object
                 maxItems: 16
                 type: array
-            required:
-            - agent
             type: object
-            description: "The agent, its tool servers and its policies. Only policyRefs and acceptedTools can change once it is applied."
+            description: "The agent, its tool servers and its policies. Only policyRefs, acceptedTools, suspend and ttlSecondsAfterFinished can change once it is applied."
             x-kubernetes-validations:
+            - rule: "has(self.activeDeadlineSeconds) ? has(oldSelf.activeDeadlineSeconds) && self.activeDeadlineSeconds == oldSelf.activeDeadlineSeconds : !has(oldSelf.activeDeadlineSeconds)"
+              message: activeDeadlineSeconds cannot change; delete the sandbox and apply it again
             - rule: "has(self.agent) ? has(oldSelf.agent) && self.agent == oldSelf.agent : !has(oldSelf.agent)"
               message: agent cannot change; delete the sandbox and apply it again
             - rule: "has(self.approvals) ? has(oldSelf.approvals) && self.approvals == oldSelf.approvals : !has(oldSelf.approvals)"
@@ -744,20 +839,43 @@ spec:
               message: credentials cannot change; delete the sandbox and apply it again
             - rule: "has(self.egress) ? has(oldSelf.egress) && self.egress == oldSelf.egress : !has(oldSelf.egress)"
               message: egress cannot change; delete the sandbox and apply it again
+            - rule: "has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)"
+              message: imagePullSecrets cannot change; delete the sandbox and apply it again
             - rule: "has(self.models) ? has(oldSelf.models) && self.models == oldSelf.models : !has(oldSelf.models)"
               message: models cannot change; delete the sandbox and apply it again
+            - rule: "has(self.nodeSelector) ? has(oldSelf.nodeSelector) && self.nodeSelector == oldSelf.nodeSelector : !has(oldSelf.nodeSelector)"
+              message: nodeSelector cannot change; delete the sandbox and apply it again
+            - rule: "has(self.parameters) ? has(oldSelf.parameters) && self.parameters == oldSelf.parameters : !has(oldSelf.parameters)"
+              message: parameters cannot change; delete the sandbox and apply it again
+            - rule: "has(self.podLabels) ? has(oldSelf.podLabels) && self.podLabels == oldSelf.podLabels : !has(oldSelf.podLabels)"
+              message: podLabels cannot change; delete the sandbox and apply it again
+            - rule: "has(self.priorityClassName) ? has(oldSelf.priorityClassName) && self.priorityClassName == oldSelf.priorityClassName : !has(oldSelf.priorityClassName)"
+              message: priorityClassName cannot change; delete the sandbox and apply it again
             - rule: "has(self.routes) ? has(oldSelf.routes) && self.routes == oldSelf.routes : !has(oldSelf.routes)"
               message: routes cannot change; delete the sandbox and apply it again
+            - rule: "has(self.runtimeClassName) ? has(oldSelf.runtimeClassName) && self.runtimeClassName == oldSelf.runtimeClassName : !has(oldSelf.runtimeClassName)"
+              message: runtimeClassName cannot change; delete the sandbox and apply it again
             - rule: "has(self.servers) ? has(oldSelf.servers) && self.servers == oldSelf.servers : !has(oldSelf.servers)"
               message: servers cannot change; delete the sandbox and apply it again
             - rule: "has(self.task) ? has(oldSelf.task) && self.task == oldSelf.task : !has(oldSelf.task)"
               message: task cannot change; delete the sandbox and apply it again
+            - rule: "has(self.templateRef) ? has(oldSelf.templateRef) && self.templateRef == oldSelf.templateRef : !has(oldSelf.templateRef)"
+              message: templateRef cannot change; delete the sandbox and apply it again
+            - rule: "has(self.tolerations) ? has(oldSelf.tolerations) && self.tolerations == oldSelf.tolerations : !has(oldSelf.tolerations)"
+              message: tolerations cannot change; delete the sandbox and apply it again
             - rule: "has(self.volumes) ? has(oldSelf.volumes) && self.volumes == oldSelf.volumes : !has(oldSelf.volumes)"
               message: volumes cannot change; delete the sandbox and apply it again
+            - rule: has(self.agent) || has(self.templateRef)
+              message: "needs an agent, or a templateRef"
+            - rule: '!has(self.templateRef) || !(has(self.acceptedTools) || has(self.activeDeadlineSeconds) || has(self.agent) || has(self.approvals) || has(self.audit) || has(self.circuitBreaker) || has(self.credentials) || has(self.egress) || has(self.imagePullSecrets) || has(self.models) || has(self.nodeSelector) || has(self.podLabels) || has(self.policyRefs) || has(self.priorityClassName) || has(self.routes) || has(self.runtimeClassName) || has(self.servers) || has(self.tolerations) || has(self.volumes))'
+              message: "with a template, the only fields are task, templateRef, parameters, suspend, ttlSecondsAfterFinished"
           status:
             properties:
+              completionTime:
+                description: When it was seen to have ended.
+                type: string
               conditions:
-                description: "Accepted: the spec is valid. ResolvedRefs: its policies and profiles exist and are valid. ToolsPinned: no tool is withheld. Ready: the agent runs and every server answers."
+                description: "Accepted: the spec is valid. ResolvedRefs: its policies and profiles exist and are valid. ToolsPinned: no tool is withheld. Ready: the agent runs and every server answers. Complete, Failed: how it ended. Stopped: a stop has taken effect."
                 items:
                   properties:
                     lastTransitionTime:
@@ -790,13 +908,21 @@ spec:
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys:
                 - type
+              exitCode:
+                description: The agent's exit code.
+                type: integer
+              fromTemplate:
+                description: The template as it was filled in. Later edits of the template do not reach this sandbox.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               phase:
-                description: "Pending until the agent starts, then Running, and at last Succeeded or Failed."
+                description: "Pending until the agent starts, then Running or Suspended, and at last Succeeded or Failed."
                 enum:
                 - Failed
                 - Pending
                 - Running
                 - Succeeded
+                - Suspended
                 type: string
               podUid:
                 description: "The sandbox's pod, which has the sandbox's name. The collector takes its audit from this pod alone."
@@ -807,6 +933,26 @@ spec:
               readyServers:
                 description: "How many servers answer, out of how many."
                 type: string
+              startTime:
+                description: When it was applied or last resumed. The deadline counts from here.
+                type: string
+              stop:
+                description: "Set by 'sallyport stop', once and for good. It is here so that applying the spec again cannot undo it."
+                properties:
+                  by:
+                    description: Who. Admission ties it to the real user.
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                  reason:
+                    description: "Why, for the audit."
+                    maxLength: 1024
+                    minLength: 1
+                    type: string
+                required:
+                - by
+                - reason
+                type: object
               withheldTools:
                 description: "The tools whose definitions are not the pinned ones. To accept one, copy it to spec.acceptedTools."
                 items:

@@ -78,8 +78,10 @@ spec:
                   matchLabels:
                     additionalProperties:
                       type: string
+                      maxLength: 1024
                     description: "Labels that must all be there, with these values."
                     type: object
+                    maxProperties: 64
                     nullable: true
                 type: object
                 nullable: true

@@ -6,13 +6,17 @@ image:
   tag: ""
   pullPolicy: IfNotPresent
 
-# For the operator and the collector. Sandboxes use those of their namespace's ServiceAccount sallyport-sandbox.
+# For Sallyport's own pods. A sandbox has spec.imagePullSecrets.
 imagePullSecrets: []
 
 # INFO or DEBUG.
 logLevel: INFO
 
 operator:
+  # One leads, and the others stand by.
+  replicas: 1
+  # The only namespaces that it serves, and has rights in. They must exist. Default: all.
+  namespaces: []
   # How long a deleted sandbox waits for its audit's seal.
   sealTimeoutSeconds: 60
   resources:
@@ -72,3 +76,31 @@ console:
     scopes: openid email profile groups
     # A Secret with the key clientSecret, for a confidential client.
     secretName: ""
+
+fence:
+  # Pod: an init container with NET_ADMIN loads the rules. Node: a DaemonSet does, and sandboxes meet `restricted`.
+  mode: Pod
+  # The nodes that get the DaemonSet. On any other, agents wait.
+  nodeSelector: {kubernetes.io/os: linux}
+  resources:
+    requests: {cpu: 10m, memory: 128Mi}
+    limits: {memory: 256Mi}
+
+keys:
+  # Who makes the certificate and the signing key. Helm; or Job, where the output of `helm template` is applied.
+  source: Helm
+
+certManager:
+  # Has cert-manager issue and renew the collector's certificate.
+  enabled: false
+  # An issuer that fills in ca.crt. Default: a self-signed authority.
+  issuerRef: {}
+
+metrics:
+  # Prometheus's namespace, which each sandbox's NetworkPolicy then lets reach the kernel's metrics.
+  namespace: ""
+  # Makes PodMonitors and a PrometheusRule, with these labels.
+  prometheusOperator: false
+  labels: {}
+  # Makes a ConfigMap for Grafana's dashboard sidecar.
+  dashboard: false

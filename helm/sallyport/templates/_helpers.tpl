@@ -27,12 +27,15 @@ capabilities: {drop: [ALL]}
 
 {{- define "sallyport.probes" -}}
 startupProbe:
-  httpGet: {path: /q/health/ready, port: {{ lower . }}, scheme: {{ . }}}
+  httpGet: {path: /q/health/ready, port: metrics}
   periodSeconds: 1
   timeoutSeconds: 5
   failureThreshold: 180
+readinessProbe:
+  httpGet: {path: /q/health/ready, port: metrics}
+  timeoutSeconds: 5
 livenessProbe:
-  httpGet: {path: /q/health/live, port: {{ lower . }}, scheme: {{ . }}}
+  httpGet: {path: /q/health/live, port: metrics}
   timeoutSeconds: 5
   failureThreshold: 6
 {{- end }}
@@ -68,4 +71,88 @@ metadata:
 spec:
   policyName: {{ . }}
   validationActions: [Deny]
+{{- end }}
+
+{{- define "sallyport.spread" -}}
+topologySpreadConstraints:
+  - maxSkew: 1
+    topologyKey: kubernetes.io/hostname
+    whenUnsatisfiable: ScheduleAnyway
+    labelSelector: {matchLabels: {app.kubernetes.io/name: {{ . }}}}
+{{- end }}
+
+{{/* The templates below take name, root and, for what lives only while a hook runs, hook. */}}
+{{- define "sallyport.metadata" -}}
+name: {{ .name }}
+labels: {{- include "sallyport.labels" .root | nindent 2 }}
+{{- with .hook }}
+annotations: {helm.sh/hook: {{ . }}, helm.sh/hook-weight: "-1", helm.sh/hook-delete-policy: "before-hook-creation,hook-succeeded"}
+{{- end }}
+{{- end }}
+
+{{/* A ServiceAccount, bound to a ClusterRole whose rules follow. */}}
+{{- define "sallyport.account" -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  namespace: {{ .root.Release.Namespace }}
+  {{- include "sallyport.metadata" . | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {{- include "sallyport.metadata" . | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ .name }}}
+subjects: [{kind: ServiceAccount, name: {{ .name }}, namespace: {{ .root.Release.Namespace }}}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {{- include "sallyport.metadata" . | nindent 2 }}
+{{- end }}
+
+{{/* Binds that ServiceAccount to a Role in the release's namespace, whose rules follow. */}}
+{{- define "sallyport.homeRole" -}}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  namespace: {{ .root.Release.Namespace }}
+  {{- include "sallyport.metadata" . | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ .name }}}
+subjects: [{kind: ServiceAccount, name: {{ .name }}, namespace: {{ .root.Release.Namespace }}}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  namespace: {{ .root.Release.Namespace }}
+  {{- include "sallyport.metadata" . | nindent 2 }}
+{{- end }}
+
+{{- define "sallyport.setupJob" -}}
+{{- $values := .root.Values -}}
+apiVersion: batch/v1
+kind: Job
+metadata:
+  {{- /* A Job cannot change, so one that stays needs a new name for a new image. */}}
+  name: {{ .name }}{{ if not .hook }}-{{ include "sallyport.image" .root | sha256sum | trunc 8 }}{{ end }}
+  namespace: {{ .root.Release.Namespace }}
+  labels: {{- include "sallyport.labels" .root | nindent 4 }}
+  {{- with .hook }}
+  annotations: {helm.sh/hook: {{ . }}, helm.sh/hook-delete-policy: "before-hook-creation,hook-succeeded"}
+  {{- end }}
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      serviceAccountName: {{ .name }}
+      enableServiceLinks: false
+      imagePullSecrets: {{ toJson $values.imagePullSecrets }}
+      securityContext: {{- include "sallyport.podSecurity" . | nindent 8 }}
+      containers:
+        - name: setup
+          image: {{ include "sallyport.image" .root | quote }}
+          imagePullPolicy: {{ $values.image.pullPolicy }}
+          args: [setup, {{ .step }}, --namespace={{ .root.Release.Namespace }}]
+          resources: {{ toJson $values.operator.resources }}
+          securityContext: {{- include "sallyport.containerSecurity" . | nindent 12 }}
+          volumeMounts: [{name: tmp, mountPath: /tmp}]
+      volumes: [{name: tmp, emptyDir: {}}]
 {{- end }}

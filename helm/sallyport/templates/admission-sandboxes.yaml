@@ -12,16 +12,17 @@ spec:
   matchConditions:
     - {name: spec-is-new, expression: "oldObject == null || object.?spec != oldObject.?spec"}
   variables:
-    - {name: secrets, expression: "object.?spec.?credentials.orValue([]).map(each, each.secretKeyRef.name)"}
-  # An expression can afford only two access checks, so each of the 16 credentials has its own.
+    - {name: credentials, expression: "object.?spec.?credentials.orValue([]).map(each, each.secretKeyRef.name)"}
+    - {name: imagePullSecrets, expression: "object.?spec.?imagePullSecrets.orValue([]).map(each, each.name)"}
+  # An expression can afford only two access checks, so each place in the two lists has its own.
   validations:
-    {{- range until 16 }}
+    {{- range $list, $length := dict "credentials" 16 "imagePullSecrets" 8 }}{{ range until $length }}
     - expression: >-
-        size(variables.secrets) <= {{ . }} ||
-        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.secrets[{{ . }}]).check('get').allowed()
-      messageExpression: "'spec.credentials[{{ . }}]: you need the right to get Secret ' + variables.secrets[{{ . }}] + '.'"
+        size(variables.{{ $list }}) <= {{ . }} ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.{{ $list }}[{{ . }}]).check('get').allowed()
+      messageExpression: "'spec.{{ $list }}[{{ . }}]: you need the right to get Secret ' + variables.{{ $list }}[{{ . }}] + '.'"
       reason: Forbidden
-    {{- end }}
+    {{- end }}{{ end }}
 ---
 {{ include "sallyport.admissionBinding" "sallyport-secrets" }}
 ---
@@ -64,3 +65,108 @@ spec:
       reason: Forbidden
 ---
 {{ include "sallyport.admissionBinding" "sallyport-parts" }}
+---
+# Admission sees a container's name and nothing of its pod, so all but the agent's have this prefix.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sallyport-exec
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [""], apiVersions: [v1], operations: [CONNECT], resources: [pods/exec, pods/attach]}
+  matchConditions:
+    - {name: a-guarded-container, expression: "object.?container.orValue('').startsWith('sallyport-')"}
+  variables:
+    - {name: command, expression: "dyn(object).?command.orValue([])"}
+    - name: copying
+      expression: >-
+        object.container == 'sallyport-files' && size(variables.command) == 4 &&
+        [variables.command[0], variables.command[1], variables.command[2]] == ['tar', 'cf', '-'] && variables.command[3].startsWith('/')
+  validations:
+    - expression: >-
+        variables.copying ||
+        authorizer.group('sallyport.dev').resource('breakglass').namespace(request.namespace).check('use').allowed()
+      message: In a sandbox, exec and attach reach only the container agent. The others take the role sallyport-break-glass.
+      reason: Forbidden
+---
+{{ include "sallyport.admissionBinding" "sallyport-exec" }}
+---
+# The status says which pod may write the audit, and what a template gave. Others may only add a stop to it.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sallyport-status
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [UPDATE], resources: [agentsandboxes/status]}
+  matchConditions:
+    - name: not-the-operator
+      expression: request.userInfo.username != 'system:serviceaccount:{{ .Release.Namespace }}:sallyport-operator'
+  variables:
+    - {name: after, expression: "dyn(object).?status.orValue({})"}
+    - {name: before, expression: "dyn(oldObject).?status.orValue({})"}
+  validations:
+    - expression: >-
+        [variables.before, variables.after].all(status, status.all(key, key == 'stop' || variables.before[?key] == variables.after[?key])) ||
+        authorizer.group('sallyport.dev').resource('breakglass').namespace(request.namespace).check('use').allowed()
+      message: Only Sallyport's operator writes a sandbox's status, apart from status.stop.
+      reason: Forbidden
+    - expression: >-
+        'stop' in variables.before ? variables.after[?'stop'] == variables.before[?'stop'] :
+        !('stop' in variables.after) || variables.after.stop.by == request.userInfo.username
+      message: A stop must be in your own name, and cannot be changed or taken back.
+      reason: Forbidden
+---
+{{ include "sallyport.admissionBinding" "sallyport-status" }}
+---
+# A template names Secrets on its users' behalf, so using one is a right of its own.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sallyport-templates
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [agentsandboxes]}
+  matchConditions:
+    - {name: spec-is-new, expression: "oldObject == null || object.?spec != oldObject.?spec"}
+  validations:
+    - expression: >-
+        !has(object.spec.templateRef) || authorizer.group('sallyport.dev').resource('clustersandboxtemplates')
+        .namespace(request.namespace).name(object.spec.templateRef.name).check('use').allowed()
+      messageExpression: "'spec.templateRef: you need the verb use on ClusterSandboxTemplate ' + object.spec.templateRef.name + '.'"
+      reason: Forbidden
+    - expression: >-
+        has(object.spec.templateRef) || object.spec.?suspend.orValue(false) && oldObject != null ||
+        !namespaceObject.metadata.?labels[?'sallyport.dev/templates'].hasValue()
+      message: This namespace has the label sallyport.dev/templates, so a sandbox needs spec.templateRef.
+      reason: Forbidden
+---
+{{ include "sallyport.admissionBinding" "sallyport-templates" }}
+{{- with .Values.operator.namespaces }}
+---
+# Elsewhere a sandbox would wait for ever, with no word of why.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sallyport-namespaces
+  labels: {{- include "sallyport.labels" $ | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [CREATE], resources: [agentsandboxes]}
+  validations:
+    - expression: request.namespace in {{ toJson . }}
+      message: Sallyport does not serve this namespace. Add it to the Helm value operator.namespaces.
+---
+{{ include "sallyport.admissionBinding" "sallyport-namespaces" }}
+{{- end }}

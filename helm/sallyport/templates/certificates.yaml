@@ -1,5 +1,7 @@
 {{- /* Made once and then kept, since running kernels trust this authority. Its key is thrown away, so it signs nothing else. */}}
-{{- $tls := (lookup "v1" "Secret" .Release.Namespace "sallyport-collector-tls").data }}
+{{- $tls := dict }}
+{{- if and (eq .Values.keys.source "Helm") (not .Values.certManager.enabled) }}
+{{- $tls = (lookup "v1" "Secret" .Release.Namespace "sallyport-collector-tls").data }}
 {{- if not $tls }}
 {{- $days := 3650 }}
 {{- $authority := genCA "sallyport-ca" $days }}
@@ -19,21 +21,16 @@ metadata:
 type: kubernetes.io/tls
 data: {{- toYaml $tls | nindent 2 }}
 ---
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: sallyport-ca
-  namespace: {{ .Release.Namespace }}
-  labels: {{- include "sallyport.labels" . | nindent 4 }}
-data:
-  ca.crt: {{ required "Secret sallyport-collector-tls needs the key ca.crt" (get $tls "ca.crt") | b64dec | quote }}
----
+{{- end }}
 # Here because it needs the authority. It only fills in names that the admission policies check, so it may fail.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
   name: sallyport-names
   labels: {{- include "sallyport.labels" . | nindent 4 }}
+  {{- if .Values.certManager.enabled }}
+  annotations: {cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/sallyport-collector}
+  {{- end }}
 webhooks:
   - name: names.sallyport.dev
     admissionReviewVersions: [v1]
@@ -41,7 +38,9 @@ webhooks:
     failurePolicy: Ignore
     timeoutSeconds: 5
     clientConfig:
-      caBundle: {{ get $tls "ca.crt" }}
+      {{- if $tls }}
+      caBundle: {{ required "Secret sallyport-collector-tls needs the key ca.crt" (get $tls "ca.crt") }}
+      {{- end }}
       service: {namespace: {{ .Release.Namespace }}, name: sallyport-collector, port: 8443, path: /admission/names}
     rules:
       - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [agentsandboxes, toolapprovals]}

@@ -33,6 +33,7 @@ spec:
       enableServiceLinks: false
       imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
       securityContext: {{- include "sallyport.podSecurity" . | nindent 8 }}
+      {{- include "sallyport.spread" "sallyport-collector" | nindent 6 }}
       {{- if $postgres.importSqlite }}
       initContainers:
         - name: import
@@ -69,7 +70,8 @@ spec:
             {{- end }}
           ports:
             - {name: https, containerPort: 8443}
-          {{- include "sallyport.probes" "HTTPS" | nindent 10 }}
+            - {name: metrics, containerPort: 9000}
+          {{- include "sallyport.probes" . | nindent 10 }}
           resources: {{ toJson .Values.collector.resources }}
           securityContext: {{- include "sallyport.containerSecurity" . | nindent 12 }}
           {{- $secrets := dict "tls" "sallyport-collector-tls" "signing" "sallyport-signing-key" "postgres" $postgres.secretName }}

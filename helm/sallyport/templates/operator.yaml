@@ -5,9 +5,7 @@ metadata:
   namespace: {{ .Release.Namespace }}
   labels: {{- include "sallyport.labels" . | nindent 4 }}
 spec:
-  replicas: 1
-  # There is no leader election, so two must never run at once.
-  strategy: {type: Recreate}
+  replicas: {{ .Values.operator.replicas }}
   selector:
     matchLabels: {app.kubernetes.io/name: sallyport-operator}
   template:
@@ -20,6 +18,7 @@ spec:
       enableServiceLinks: false
       imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
       securityContext: {{- include "sallyport.podSecurity" . | nindent 8 }}
+      {{- include "sallyport.spread" "sallyport-operator" | nindent 6 }}
       containers:
         - name: operator
           image: {{ include "sallyport.image" . | quote }}
@@ -33,10 +32,17 @@ spec:
             - {name: SALLYPORT_SEAL_TIMEOUT_SECONDS, value: {{ .Values.operator.sealTimeoutSeconds | quote }}}
             - {name: SALLYPORT_COLLECTOR_CA_FILE, value: /sallyport/collector/ca.crt}
             - {name: SALLYPORT_TOKEN_FILE, value: /sallyport/collector/token}
+            - {name: SALLYPORT_FENCE_MODE, value: {{ upper .Values.fence.mode }}}
+            {{- with .Values.operator.namespaces }}
+            - {name: SALLYPORT_NAMESPACES, value: {{ join "," . | quote }}}
+            {{- end }}
+            {{- with .Values.metrics.namespace }}
+            - {name: SALLYPORT_METRICS_NAMESPACE, value: {{ quote . }}}
+            {{- end }}
             {{- include "sallyport.sharedEnv" . | nindent 12 }}
           ports:
-            - {name: http, containerPort: 8080}
-          {{- include "sallyport.probes" "HTTP" | nindent 10 }}
+            - {name: metrics, containerPort: 9000}
+          {{- include "sallyport.probes" . | nindent 10 }}
           resources: {{ toJson .Values.operator.resources }}
           securityContext: {{- include "sallyport.containerSecurity" . | nindent 12 }}
           volumeMounts:
@@ -46,6 +52,6 @@ spec:
         - name: collector
           projected:
             sources:
-              - configMap: {name: sallyport-ca}
+              - secret: {name: sallyport-collector-tls, items: [{key: ca.crt, path: ca.crt}]}
               - serviceAccountToken: {audience: sallyport-collector, path: token}
         - {name: tmp, emptyDir: {}}

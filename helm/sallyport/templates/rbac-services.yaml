@@ -1,45 +1,42 @@
-{{- range list "sallyport-operator" "sallyport-collector" }}
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: {{ . }}
-  namespace: {{ $.Release.Namespace }}
-  labels: {{- include "sallyport.labels" $ | nindent 4 }}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: {{ . }}
-  labels: {{- include "sallyport.labels" $ | nindent 4 }}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ . }}}
-subjects:
-  - {kind: ServiceAccount, name: {{ . }}, namespace: {{ $.Release.Namespace }}}
----
-{{- end }}
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: sallyport-operator
-  labels: {{- include "sallyport.labels" . | nindent 4 }}
+{{- $operator := dict "name" "sallyport-operator" "root" . }}
+{{ include "sallyport.account" $operator }}
 rules:
   - apiGroups: [sallyport.dev]
-    resources: [agentsandboxes, toolpolicies, clustertoolpolicies, toolprofiles]
+    resources: [clustertoolpolicies, clustersandboxtemplates]
     verbs: [get, list, watch]
+  - apiGroups: [sallyport.dev]
+    resources: [clustertoolpolicies/status, clustersandboxtemplates/status]
+    verbs: [patch]
   # Their labels say which cluster policies apply.
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
-  # For the finalizer.
-  - apiGroups: [sallyport.dev]
-    resources: [agentsandboxes]
-    verbs: [patch]
-  - apiGroups: [sallyport.dev]
-    resources: [agentsandboxes/status, toolpolicies/status, clustertoolpolicies/status, toolprofiles/status]
-    verbs: [patch]
   # Whether a stream is sealed and which tools it withholds, and nothing of its calls.
   - apiGroups: [sallyport.dev]
     resources: [auditstreams]
     verbs: [list]
+---
+{{ include "sallyport.homeRole" $operator }}
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update, patch]}
+---
+# What the operator may do in the namespaces that it serves.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-operator-sandboxes
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes, toolpolicies, toolprofiles]
+    verbs: [get, list, watch]
+  # For the finalizer, and for ttlSecondsAfterFinished.
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes]
+    verbs: [patch, delete]
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes/status, toolpolicies/status, toolprofiles/status]
+    verbs: [patch]
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, create, patch, delete]
@@ -56,12 +53,22 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [list, watch, create]
+{{- range .Values.operator.namespaces | default (list "") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
+kind: {{ if not . }}Cluster{{ end }}RoleBinding
 metadata:
-  name: sallyport-collector
-  labels: {{- include "sallyport.labels" . | nindent 4 }}
+  name: sallyport-operator-sandboxes
+  {{- with . }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "sallyport.labels" $ | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: sallyport-operator-sandboxes}
+subjects: [{kind: ServiceAccount, name: sallyport-operator, namespace: {{ $.Release.Namespace }}}]
+{{- end }}
+---
+{{- $collector := dict "name" "sallyport-collector" "root" . }}
+{{ include "sallyport.account" $collector }}
 rules:
   - apiGroups: [authentication.k8s.io]
     resources: [tokenreviews]
@@ -87,23 +94,8 @@ rules:
     resourceNames: [extension-apiserver-authentication]
     verbs: [get]
 ---
-# Where checkpoints are published.
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: sallyport-collector
-  namespace: {{ .Release.Namespace }}
-  labels: {{- include "sallyport.labels" . | nindent 4 }}
+# Where checkpoints and the collector's authority are published.
+{{ include "sallyport.homeRole" $collector }}
 rules:
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}
-  - {apiGroups: [""], resources: [configmaps], resourceNames: [sallyport-checkpoint], verbs: [get, update]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: sallyport-collector
-  namespace: {{ .Release.Namespace }}
-  labels: {{- include "sallyport.labels" . | nindent 4 }}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: sallyport-collector}
-subjects:
-  - {kind: ServiceAccount, name: sallyport-collector, namespace: {{ .Release.Namespace }}}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [sallyport-checkpoint, sallyport-ca], verbs: [get, update]}

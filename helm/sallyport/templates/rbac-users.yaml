@@ -31,6 +31,26 @@ rules:
     resources: [agentsandboxes]
     verbs: [get, list, watch, create, patch, update, delete]
 ---
+# For logs, cp and attach. RBAC cannot pick pods by label, so it covers the namespace's other pods too.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-pod-access
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+rules:
+  - {apiGroups: [""], resources: [pods, pods/log], verbs: [get]}
+  - {apiGroups: [""], resources: [pods/exec, pods/attach], verbs: [get, create]}
+---
+# Bind this to whoever may press the stop button. Admission lets them write status.stop in their own name, and no more.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-responder
+  labels: {{- include "sallyport.labels" . | nindent 4 }}
+rules:
+  - {apiGroups: [sallyport.dev], resources: [agentsandboxes], verbs: [get, list, watch]}
+  - {apiGroups: [sallyport.dev], resources: [agentsandboxes/status], verbs: [get, patch]}
+---
 # Lifts the admission guards on sandbox pods and their ConfigMaps, and so gives access to their Secrets.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -50,6 +70,8 @@ metadata:
   labels: {{- include "sallyport.labels" . | nindent 4 }}
   annotations:
     sallyport.dev/namespace: {{ .Release.Namespace | quote }}
+    sallyport.dev/fence-mode: {{ .Values.fence.mode }}
+    sallyport.dev/namespaces: {{ join "," .Values.operator.namespaces | quote }}
     sallyport.dev/collectors: {{ include "sallyport.collectorPods" . }}
 rules:
   - apiGroups: [rbac.authorization.k8s.io]

@@ -1,4 +1,5 @@
 {{- /* Made once and then kept, since every checkpoint and pruning record is checked with it. */}}
+{{- if eq .Values.keys.source "Helm" }}
 {{- $kept := (lookup "v1" "Secret" .Release.Namespace "sallyport-signing-key").data }}
 apiVersion: v1
 kind: Secret
@@ -9,3 +10,4 @@ metadata:
   annotations:
     helm.sh/resource-policy: keep
 data: {{- $kept | default (dict "key.pem" (genPrivateKey "ed25519" | b64enc)) | toYaml | nindent 2 }}
+{{- end }}

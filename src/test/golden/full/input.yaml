@@ -39,6 +39,13 @@ spec:
         command: [bank-server]
         args: [--key, /run/secrets/key]
         credentials: [{name: bank, file: /run/secrets/key}]
+  activeDeadlineSeconds: 3600
+  nodeSelector: {pool: agents}
+  tolerations: [{key: agents, operator: Exists, effect: NoSchedule}]
+  priorityClassName: batch
+  runtimeClassName: kata
+  imagePullSecrets: [{name: registry}]
+  podLabels: {team: payments}
   policyRefs: [{name: coding}]
   circuitBreaker: {maxCalls: 100}
   audit: {durability: Spool}

@@ -4,6 +4,8 @@ import dev.sallyport.cli.Cli;
 import dev.sallyport.collector.CollectorSettings;
 import dev.sallyport.kernel.pod.PodKernel;
 import dev.sallyport.kernel.pod.Rehearsal;
+import dev.sallyport.operator.NodeFence;
+import dev.sallyport.operator.OperatorRole;
 import io.quarkus.runtime.Quarkus;
 import java.util.Map;
 
@@ -14,7 +16,8 @@ public final class Main {
     public static void main(String[] args) throws Exception {
         System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
         switch (args.length == 1 ? args[0] : "") {
-            case "operator" -> boot(Map.of("sallyport.role", "operator"));
+            case "operator" -> boot(OperatorRole.properties());
+            case "node-fence" -> NodeFence.run();
             case "collector" -> boot(CollectorSettings.PROPERTIES);
             case "kernel" -> System.exit(PodKernel.run());
             case "rehearse-kernel" -> Rehearsal.run();

@@ -33,6 +33,14 @@ spec:
   - ports:
     - port: 3128
       protocol: TCP
+  ingress:
+  - from:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: monitoring
+    ports:
+    - port: 7471
+      protocol: TCP
   podSelector:
     matchLabels:
       sallyport.dev/sandbox: full

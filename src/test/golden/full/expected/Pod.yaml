@@ -5,9 +5,11 @@ metadata:
   annotations:
     kubectl.kubernetes.io/default-container: agent
     sallyport.dev/policy-digest: sha256:f349db66313e5c911c04010c8cae366962164f228a3f10339856b40fcf6f7e6a
+    sallyport.dev/authority-digest: sha256:393e19e47b84786e11506c7f4f860d7b98df2a1e59f8bfc9b8f3a1c156a48a36
   labels:
     app.kubernetes.io/managed-by: sallyport
     sallyport.dev/sandbox: full
+    team: payments
   name: full
   namespace: team
   ownerReferences:
@@ -17,6 +19,7 @@ metadata:
     name: full
     uid: 00000000-0000-0000-0000-000000000000
 spec:
+  activeDeadlineSeconds: 3600
   automountServiceAccountToken: false
   containers:
   - args:
@@ -51,9 +54,12 @@ spec:
       name: data-guide
       readOnly: true
   enableServiceLinks: false
+  imagePullSecrets:
+  - name: registry
   initContainers:
   - command:
     - /opt/sallyport/bin/fence
+    - POD
     env:
     - name: SALLYPORT_FENCE_RULES
       value: |
@@ -77,7 +83,7 @@ spec:
         add rule inet sallyport accepting reject with tcp reset
     image: example.com/sallyport:1
     imagePullPolicy: IfNotPresent
-    name: fence
+    name: sallyport-fence
     resources:
       limits:
         memory: 512Mi
@@ -118,7 +124,10 @@ spec:
       value: http://proxy.example:3128
     image: example.com/sallyport:1
     imagePullPolicy: IfNotPresent
-    name: kernel
+    name: sallyport-kernel
+    ports:
+    - containerPort: 7471
+      name: metrics
     resources:
       limits:
         memory: 512Mi
@@ -188,7 +197,7 @@ spec:
     - /sallyport/launcher/launch
     - --
     image: example.com/mcp-filesystem:1
-    name: server-fs
+    name: sallyport-server-fs
     readinessProbe:
       failureThreshold: 2
       httpGet:
@@ -225,7 +234,7 @@ spec:
     - CRM_TOKEN=/sallyport/server/credential-crm
     - --
     image: example.com/mcp-crm:1
-    name: server-crm
+    name: sallyport-server-crm
     readinessProbe:
       failureThreshold: 2
       httpGet:
@@ -257,7 +266,7 @@ spec:
     - /sallyport/launcher/launch
     - --
     image: example.com/mcp-bank:1
-    name: server-bank
+    name: sallyport-server-bank
     readinessProbe:
       failureThreshold: 2
       httpGet:
@@ -283,7 +292,13 @@ spec:
       name: server-bank
       readOnly: true
       subPath: credential-bank
+  nodeSelector:
+    pool: agents
+  priorityClassName: batch
   restartPolicy: Never
+  runtimeClassName: kata
+  schedulingGates:
+  - name: sallyport.dev/recorded
   securityContext:
     fsGroup: 4000
     fsGroupChangePolicy: OnRootMismatch
@@ -293,6 +308,10 @@ spec:
       type: RuntimeDefault
   serviceAccountName: sallyport-sandbox
   terminationGracePeriodSeconds: 15
+  tolerations:
+  - effect: NoSchedule
+    key: agents
+    operator: Exists
   volumes:
   - configMap:
       name: sallyport-full

@@ -5,6 +5,7 @@ metadata:
   annotations:
     kubectl.kubernetes.io/default-container: agent
     sallyport.dev/policy-digest: sha256:c2e99e320e850963d61bb9004ca278bf1243ad230b88bb08659f9ecfc9a2332e
+    sallyport.dev/authority-digest: sha256:393e19e47b84786e11506c7f4f860d7b98df2a1e59f8bfc9b8f3a1c156a48a36
   labels:
     app.kubernetes.io/managed-by: sallyport
     sallyport.dev/sandbox: minimal
@@ -36,6 +37,7 @@ spec:
   initContainers:
   - command:
     - /opt/sallyport/bin/fence
+    - POD
     env:
     - name: SALLYPORT_FENCE_RULES
       value: |
@@ -59,7 +61,7 @@ spec:
         add rule inet sallyport accepting reject with tcp reset
     image: example.com/sallyport:1
     imagePullPolicy: IfNotPresent
-    name: fence
+    name: sallyport-fence
     resources:
       limits:
         memory: 512Mi
@@ -91,7 +93,10 @@ spec:
       value: http://proxy.example:3128
     image: example.com/sallyport:1
     imagePullPolicy: IfNotPresent
-    name: kernel
+    name: sallyport-kernel
+    ports:
+    - containerPort: 7471
+      name: metrics
     resources:
       limits:
         memory: 512Mi
@@ -125,6 +130,8 @@ spec:
       name: spool
       readOnly: false
   restartPolicy: Never
+  schedulingGates:
+  - name: sallyport.dev/recorded
   securityContext:
     fsGroup: 4000
     fsGroupChangePolicy: OnRootMismatch

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sallyport.protocol.AuditEntry;
 import dev.sallyport.protocol.AuditEvent;
+import dev.sallyport.spec.StopRequest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One kernel's stream: a hash chain, written to the spool and shipped from there. Only the append is serial. */
 public final class AuditLog {
@@ -70,6 +72,10 @@ public final class AuditLog {
         return append(outcome);
     }
 
+    public long unshippedBytes() {
+        return spool.unshippedBytes();
+    }
+
     public UUID stream() {
         return stream;
     }
@@ -80,18 +86,18 @@ public final class AuditLog {
     }
 
     /** Ends the stream. True if the collector has all of it. */
-    public boolean seal(Duration patience) throws IOException, InterruptedException {
+    public boolean seal(@Nullable StopRequest stop, Duration patience) throws IOException, InterruptedException {
         try {
-            return shipper.awaitStored(appendSeal(), patience);
+            return shipper.awaitStored(appendSeal(stop), patience);
         } finally {
             shipper.stop();
             spool.close();
         }
     }
 
-    private synchronized long appendSeal() throws IOException {
+    private synchronized long appendSeal(@Nullable StopRequest stop) throws IOException {
         recordUnrecorded();
-        long last = append(new AuditEvent.Sealed());
+        long last = append(new AuditEvent.Sealed(stop));
         sealed = true;
         return last;
     }

@@ -27,13 +27,21 @@ import picocli.CommandLine.Command;
         versionProvider = Cli.Version.class,
         subcommands = {
             RunCommand.class,
+            StatusCommand.class,
+            LogsCommand.class,
+            CopyCommand.class,
+            AttachCommand.class,
+            StopCommand.class,
             ApprovalsCommand.class,
             ApprovalsCommand.Approve.class,
             ApprovalsCommand.Deny.class,
             AuditCommand.class,
             ConsoleCommand.class,
             PolicyCommand.class,
-            ProfileCommand.class
+            ProfileCommand.class,
+            DoctorCommand.class,
+            SetupCommand.class,
+            CompletionCommand.class
         })
 public final class Cli {
     static final int FAILED = 1;

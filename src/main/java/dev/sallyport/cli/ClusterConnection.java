@@ -3,14 +3,12 @@ package dev.sallyport.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Splitter;
-import com.google.common.base.Throwables;
 import dev.sallyport.audit.CollectorClient;
 import dev.sallyport.audit.CollectorTrust;
+import dev.sallyport.cli.cluster.Discovery;
 import dev.sallyport.protocol.CollectorApi;
 import dev.sallyport.text.InvalidInputException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -34,10 +32,6 @@ import org.jspecify.annotations.Nullable;
  * proxy would not do, since it passes on neither a client certificate nor who the user is.
  */
 final class ClusterConnection implements Closeable {
-    private static final String DISCOVERY_ROLE = "sallyport-discovery";
-    private static final String NAMESPACE_ANNOTATION = "sallyport.dev/namespace";
-    private static final String AUTHORITY_CONFIG_MAP = "sallyport-ca";
-    private static final String PODS_ANNOTATION = "sallyport.dev/collectors";
 
     private final Config config;
     private final KubernetesClient kubernetes;
@@ -52,13 +46,10 @@ final class ClusterConnection implements Closeable {
 
     private static Config load(@Nullable Path kubeconfig, @Nullable String context)
             throws InvalidInputException, IOException {
-        if (kubeconfig != null) {
-            System.setProperty(
-                    Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toRealPath().toString());
-        }
+        Path file = kubeconfig == null ? null : kubeconfig.toRealPath();
         Config loaded;
         try {
-            loaded = Config.autoConfigure(context);
+            loaded = file == null ? Config.autoConfigure(context) : Config.fromKubeconfig(context, file.toFile());
         } catch (RuntimeException e) {
             throw new InvalidInputException("kubeconfig", "cannot be read; check it with 'kubectl config view'");
         }
@@ -93,35 +84,25 @@ final class ClusterConnection implements Closeable {
 
     private CollectorClient connect() throws IOException {
         try {
-            ClusterRole discovery =
-                    kubernetes.rbac().clusterRoles().withName(DISCOVERY_ROLE).get();
-            String home = discovery == null
-                    ? null
-                    : discovery.getMetadata().getAnnotations().get(NAMESPACE_ANNOTATION);
-            ConfigMap authority = home == null
-                    ? null
-                    : kubernetes
-                            .configMaps()
-                            .inNamespace(home)
-                            .withName(AUTHORITY_CONFIG_MAP)
-                            .get();
-            if (discovery == null || authority == null) {
-                throw new IOException("Sallyport is not installed in the cluster at " + config.getMasterUrl());
-            }
-            var pod = Splitter.on(',')
-                    .splitToStream(discovery.getMetadata().getAnnotations().getOrDefault(PODS_ANNOTATION, ""))
+            Discovery found = Discovery.of(kubernetes);
+            String home = found.home();
+            var pod = found.collectors().stream()
                     .map(name -> kubernetes.pods().inNamespace(home).withName(name))
                     .filter(each -> each.isReady())
                     .findFirst()
                     .orElseThrow(() -> new IOException("no collector is ready; see: kubectl -n " + home + " get pods"));
+            ConfigMap authority = kubernetes
+                    .configMaps()
+                    .inNamespace(home)
+                    .withName(CollectorApi.AUTHORITY_CONFIG_MAP)
+                    .require();
             forward = pod.portForward(CollectorApi.PORT, InetAddress.ofLiteral("127.0.0.1"), 0);
             SSLContext tls = CollectorTrust.of(
                     authority.getData().getOrDefault("ca.crt", "").getBytes(UTF_8), SSLUtils.keyManagers(config));
             return new CollectorClient(URI.create("https://127.0.0.1:" + forward.getLocalPort()), tls, this::token);
         } catch (KubernetesClientException e) {
             throw new IOException(
-                    "cannot reach the collector through " + config.getMasterUrl() + ": "
-                            + (e.getStatus() != null ? e.getStatus().getMessage() : Throwables.getRootCause(e)),
+                    "cannot reach the collector through " + config.getMasterUrl() + ": " + ClusterCommand.explain(e),
                     e);
         } catch (GeneralSecurityException e) {
             throw new IOException(

@@ -3,6 +3,7 @@ package dev.sallyport.cli;
 import dev.sallyport.text.InvalidInputException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,13 @@ final class ClusterOptions {
 
     ClusterConnection connect() throws IOException, InvalidInputException {
         return new ClusterConnection(kubeconfig, context);
+    }
+
+    List<String> forKubectl() {
+        return Stream.concat(
+                        Stream.ofNullable(kubeconfig).map(file -> "--kubeconfig=" + file),
+                        Stream.ofNullable(context).map(name -> "--context=" + name))
+                .toList();
     }
 
     /** Absent for all of them. */

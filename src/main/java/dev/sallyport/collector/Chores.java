@@ -2,6 +2,8 @@ package dev.sallyport.collector;
 
 import com.google.common.collect.Comparators;
 import dev.sallyport.text.Printable;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Metrics;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
@@ -20,6 +22,7 @@ final class Chores {
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
     void every(Duration pause, String purpose, Chore chore) {
+        Counter failures = Metrics.counter("sallyport.chore.failures", "chore", purpose);
         threads.execute(() -> {
             try {
                 for (Duration next = pause; ; ) {
@@ -28,6 +31,7 @@ final class Chores {
                         chore.run();
                         next = pause;
                     } catch (IOException | RuntimeException e) {
+                        failures.increment();
                         LOG.warn("Cannot " + purpose + ": " + Printable.of(e.toString()));
                         next = Comparators.max(pause, Comparators.min(next.multipliedBy(2), LONGEST_BACKOFF));
                     }

@@ -1,6 +1,7 @@
 package dev.sallyport.collector;
 
 import dev.sallyport.audit.proof.Keys;
+import dev.sallyport.collector.approval.Approval;
 import dev.sallyport.collector.approval.ApprovalDesk;
 import dev.sallyport.collector.approval.KubernetesApprovals;
 import dev.sallyport.collector.approval.Notifier;
@@ -12,6 +13,7 @@ import dev.sallyport.collector.store.Feed;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.Metrics;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
@@ -25,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.microprofile.config.Config;
 import org.jboss.logging.Logger;
 
@@ -35,6 +38,7 @@ final class CollectorRole {
     private static final Duration SWEEP = Duration.ofSeconds(10);
 
     private final Chores chores = new Chores();
+    private final AtomicLong pendingApprovals = new AtomicLong();
 
     @Produces
     @Singleton
@@ -90,10 +94,18 @@ final class CollectorRole {
         Notary notary = opened.get();
         Feed feed = notary.database().feed();
         String self = System.getenv().getOrDefault("HOSTNAME", "collector");
+        chores.every(
+                Duration.ofSeconds(1),
+                "publish the authority",
+                new PublishedAuthority(kubernetes, settings.folder().resolve("tls"))::refresh);
+        Metrics.gauge("sallyport.approvals.pending", pendingApprovals);
         chores.every(SWEEP, "look for cut streams", new CutStreams(notary.database(), kubernetes)::sweep);
         chores.every(SWEEP, "tidy the approvals", () -> {
             approvals.startWatching();
             desk.get().sweep(Instant.now());
+            pendingApprovals.set(approvals.list(null).stream()
+                    .filter(Approval::awaitsVerdict)
+                    .count());
         });
         chores.every(
                 settings.checkpointInterval(),

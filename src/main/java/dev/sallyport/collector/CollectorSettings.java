@@ -39,6 +39,8 @@ public record CollectorSettings(
             "/sallyport/tls/tls.crt",
             "quarkus.http.ssl.certificate.key-files",
             "/sallyport/tls/tls.key",
+            "quarkus.http.ssl.certificate.reload-period",
+            "30s",
             "kubernetes.request.retry.backoffLimit",
             "2",
             "quarkus.smallrye-health.check.\"io.quarkiverse.operatorsdk.runtime.OperatorHealthCheck\".enabled",

@@ -4,6 +4,8 @@ import dev.sallyport.collector.store.AuditDatabase;
 import dev.sallyport.protocol.StreamSummary;
 import dev.sallyport.resource.AgentSandbox;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Metrics;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -14,6 +16,7 @@ import java.util.stream.Stream;
 final class CutStreams {
     private final AuditDatabase database;
     private final KubernetesClient kubernetes;
+    private final Counter cut = Metrics.counter("sallyport.audit.cut.streams");
 
     CutStreams(AuditDatabase database, KubernetesClient kubernetes) {
         this.database = database;
@@ -34,6 +37,7 @@ final class CutStreams {
         for (StreamSummary stream : open) {
             if (!livePods.contains(stream.podUid())) {
                 database.writer().markCut(stream.id());
+                cut.increment();
             }
         }
     }

@@ -8,6 +8,9 @@ import dev.sallyport.protocol.ApprovalSync;
 import dev.sallyport.protocol.CollectorApi;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Metrics;
+import io.micrometer.core.instrument.Timer;
 import io.quarkus.resteasy.reactive.server.EndpointDisabled;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Inject;
@@ -18,12 +21,15 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.concurrent.TimeUnit;
 
 /** What kernels and the API server send. It can add to the audit; nothing here changes or removes an entry. */
 @Path("/")
 @Produces(MediaType.APPLICATION_JSON)
 @EndpointDisabled(name = "sallyport.role", stringValue = "operator", disableIfMissing = true)
 public class KernelEndpoints {
+    private final Timer batches = Metrics.timer("sallyport.audit.ingest");
+    private final Counter bytes = Metrics.counter("sallyport.audit.ingest.bytes");
     private final Senders senders;
     private final Provider<AuditDatabase> database;
     private final Provider<ApprovalDesk> desk;
@@ -39,7 +45,11 @@ public class KernelEndpoints {
     @Path(CollectorApi.INGEST)
     public void ingest(HttpServerRequest request, InputStream body) throws IOException, InvalidInputException {
         Sender sender = senders.identify(request.getHeader("Authorization"));
-        database.get().writer().ingest(sender, whole(body));
+        byte[] lines = whole(body);
+        long began = System.nanoTime();
+        database.get().writer().ingest(sender, lines);
+        batches.record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
+        bytes.increment(lines.length);
     }
 
     @POST

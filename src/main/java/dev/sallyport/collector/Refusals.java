@@ -7,6 +7,7 @@ import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import dev.sallyport.text.Printable;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.micrometer.core.instrument.Metrics;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
@@ -33,6 +34,8 @@ final class Refusals {
                             ? reason
                             : unreachable.getStatus().getMessage();
         }
+        Metrics.counter("sallyport.collector.refusals", "status", String.valueOf(status))
+                .increment();
         if (status == 503) {
             LOG.warn(Printable.of(failure.toString()));
         }

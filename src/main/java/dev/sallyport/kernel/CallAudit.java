@@ -31,7 +31,7 @@ final class CallAudit {
     private static final int LONGEST_REASON = 2048;
 
     /** Where calls are recorded, and what is true of all of them. */
-    record Ledger(AuditLog log, Redactor redactor, Durability durability, boolean fenced) {
+    record Ledger(AuditLog log, Redactor redactor, Durability durability, boolean fenced, KernelMetrics metrics) {
         Redactor auditRedactor() {
             return redactor.forAudit();
         }
@@ -137,6 +137,7 @@ final class CallAudit {
     /** Writes how the call ended. One that stopped before policy saw it is a denial, by a rule named for its cause. */
     void end(Conclusion conclusion) throws IOException {
         Ending ending = conclusion.ending();
+        ledger.metrics().count(server, ending, System.nanoTime() - began);
         String explanation = conclusion instanceof Conclusion.Stopped stopped ? stopped.explanation() : "";
         Measures result = switch (conclusion) {
             case Conclusion.Replied replied -> replied.measures();

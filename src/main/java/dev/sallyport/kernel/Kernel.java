@@ -18,6 +18,7 @@ import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.KernelConfig;
 import dev.sallyport.protocol.PolicyBundle;
 import dev.sallyport.spec.ApprovalsSpec;
+import dev.sallyport.spec.StopRequest;
 import dev.sallyport.text.InvalidInputException;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -72,6 +73,8 @@ public final class Kernel {
     private final ToolWatch toolWatch;
     private volatile @Nullable McpEndpoint endpoint;
     private volatile @Nullable OpenDoors doors;
+    private final KernelMetrics metrics = new KernelMetrics();
+    private @Nullable Boolean sealStored;
 
     /** Opens the audit, and starts to ship what an earlier kernel left, even if this one never gets to serve. */
     public Kernel(Wiring wiring, PolicyBundle bundle) throws IOException, InvalidInputException {
@@ -91,7 +94,8 @@ public final class Kernel {
                 .toList();
         this.audit = AuditLog.open(wiring.spool(), opening, wiring.receiver(), wiring.auditLimits(), wiring.log());
         this.catalog = new Catalog(servers);
-        CallAudit.Ledger ledger = new CallAudit.Ledger(audit, wiring.redactor(), config.durability(), wiring.fenced());
+        CallAudit.Ledger ledger =
+                new CallAudit.Ledger(audit, wiring.redactor(), config.durability(), wiring.fenced(), metrics);
         this.escalations = new Escalations(
                 config, audit, wiring.redactor().forAudit(), wiring.approvals(), autoApprover(wiring), wiring.log());
         this.coordinator = new Coordinator(
@@ -174,20 +178,28 @@ public final class Kernel {
                 .findFirst();
     }
 
+    public String metrics() {
+        return metrics.scrape(audit, servers);
+    }
+
     public Vertx vertx() {
         return vertx;
     }
 
-    /** Ends running calls, seals the audit and lets the servers go. True if the collector has the seal. */
-    public boolean stop(Duration sealWait) throws IOException, InterruptedException {
-        escalations.stop("the kernel stopped");
-        servers.forEach(Upstream::stop);
-        try {
-            Optional.ofNullable(doors).ifPresent(OpenDoors::close);
-            coordinator.awaitIdle(LAST_CALLS);
-            return audit.seal(sealWait);
-        } finally {
-            vertx.close();
+    /** Ends running calls, seals the audit and lets the servers go. True if the collector has the seal. Only the first call acts. */
+    public synchronized boolean stop(@Nullable StopRequest request, Duration sealWait)
+            throws IOException, InterruptedException {
+        if (sealStored == null) {
+            escalations.stop(request == null ? "the kernel stopped" : "the sandbox was stopped");
+            servers.forEach(Upstream::stop);
+            try {
+                Optional.ofNullable(doors).ifPresent(OpenDoors::close);
+                coordinator.awaitIdle(LAST_CALLS);
+                sealStored = audit.seal(request, sealWait);
+            } finally {
+                vertx.close();
+            }
         }
+        return sealStored;
     }
 }

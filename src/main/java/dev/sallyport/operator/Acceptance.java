@@ -4,10 +4,12 @@ import dev.sallyport.operator.model.Conditions;
 import dev.sallyport.operator.model.Finding;
 import dev.sallyport.operator.model.PolicyReview;
 import dev.sallyport.operator.model.Reason;
+import dev.sallyport.resource.AcceptanceStatus;
 import dev.sallyport.resource.PolicyStatus;
 import dev.sallyport.resource.StatusCondition;
 import dev.sallyport.resource.StrictResource;
 import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Problems;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -17,7 +19,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the author of a policy or a profile whether it can be used, before any sandbox refers to it. */
+/** Tells the author of a policy, a profile or a template whether it can be used, before any sandbox refers to it. */
 final class Acceptance {
     interface Review {
         PolicyReview run() throws InvalidInputException;
@@ -40,12 +42,26 @@ final class Acceptance {
         return StatusWrites.ifChanged(policy, status, blank);
     }
 
+    static <R extends StrictResource<?, AcceptanceStatus>> UpdateControl<R> reportValidity(
+            KubernetesClient kubernetes, R resource, Problems.Check check, Supplier<R> blank) {
+        Finding finding = Reason.VALID.because("The spec is valid.");
+        try {
+            check.run();
+        } catch (InvalidInputException e) {
+            finding = invalid(e);
+        }
+        List<StatusCondition> before =
+                resource.getStatus() == null ? null : resource.getStatus().conditions();
+        return StatusWrites.ifChanged(
+                resource, new AcceptanceStatus(List.of(condition(kubernetes, resource, before, finding))), blank);
+    }
+
     static Finding invalid(InvalidInputException refusal) {
         return Reason.INVALID_SPEC.because(String.valueOf(refusal.getMessage()));
     }
 
     /** Also writes an Event, for a fault that is news. */
-    static StatusCondition condition(
+    private static StatusCondition condition(
             KubernetesClient kubernetes,
             HasMetadata resource,
             @Nullable List<StatusCondition> before,

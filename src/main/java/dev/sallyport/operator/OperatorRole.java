@@ -12,6 +12,8 @@ import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
@@ -22,31 +24,53 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 
 /** Reads the chart's settings and starts the reconcilers, if this process is the operator. */
 @Singleton
-final class OperatorRole {
+public final class OperatorRole {
+    /** What turns the one Quarkus application into the operator. */
+    public static Map<String, String> properties() {
+        Map<String, String> properties =
+                new HashMap<>(Map.of("sallyport.role", "operator", "quarkus.http.host", "127.0.0.1"));
+        Optional.ofNullable(System.getenv("SALLYPORT_NAMESPACES"))
+                .ifPresent(served -> Stream.of("sandbox", "policy", "profile")
+                        .forEach(controller -> properties.put(
+                                "quarkus.operator-sdk.controllers." + controller + ".namespaces", served)));
+        return properties;
+    }
+
+    @Produces
+    @Singleton
+    LeaderElectionConfiguration leaderElection() {
+        return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("sallyport-operator")
+                .build();
+    }
+
     void start(
             @Observes StartupEvent event,
             Config config,
             Provider<Operator> operator,
             Provider<Installation> installation,
-            Provider<Teardown> teardown) {
+            Provider<Teardown> teardown)
+            throws InvalidInputException {
         if (config.getOptionalValue("sallyport.role", String.class).equals(Optional.of("operator"))) {
             // A bad setting stops the start, and not some later reconcile.
+            var _ = Outside.of(System.getenv());
             installation.get();
             teardown.get();
             operator.get().start();
         }
     }
 
+    /** Made anew for each use, since the authority's file follows its Secret. */
     @Produces
-    @Singleton
     Installation installation(Config config) throws IOException, InvalidInputException {
-        var _ = Outside.of(System.getenv());
         return new Installation(
                 config.getValue("sallyport.namespace", String.class),
                 config.getValue("sallyport.image", String.class),
@@ -55,8 +79,15 @@ final class OperatorRole {
                         config.getValue("sallyport.kernel-resources", String.class)
                                 .getBytes(UTF_8),
                         ResourcesSpec.class),
-                Files.readString(Path.of(config.getValue("sallyport.collector-ca-file", String.class))),
-                new TreeMap<>(Maps.filterKeys(System.getenv(), Outside.VARIABLES::contains)));
+                Files.readString(authorityFile(config)),
+                new TreeMap<>(Maps.filterKeys(System.getenv(), Outside.VARIABLES::contains)),
+                config.getValue("sallyport.fence-mode", Installation.FenceMode.class),
+                config.getOptionalValue("sallyport.metrics-namespace", String.class)
+                        .orElse(null));
+    }
+
+    private static Path authorityFile(Config config) {
+        return Path.of(config.getValue("sallyport.collector-ca-file", String.class));
     }
 
     @Produces
@@ -65,7 +96,7 @@ final class OperatorRole {
         Path token = Path.of(config.getValue("sallyport.token-file", String.class));
         return new CollectorClient(
                 installation.collectorUrl(),
-                CollectorTrust.of(installation.collectorAuthority().getBytes(UTF_8)),
+                CollectorTrust.following(authorityFile(config)),
                 () -> Optional.of(Files.readString(token).strip()));
     }
 

@@ -1,15 +1,17 @@
 package dev.sallyport.operator;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.operator.model.FilesPod;
 import dev.sallyport.operator.model.Finding;
 import dev.sallyport.operator.model.Names;
 import dev.sallyport.operator.model.Reason;
-import dev.sallyport.operator.model.Sandbox;
 import dev.sallyport.operator.model.SandboxObjects;
+import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.protocol.PolicyBundle;
 import dev.sallyport.text.Json;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
@@ -41,54 +43,114 @@ final class OwnedObjects {
 
     private final KubernetesClient kubernetes;
     private final Watches watches;
-    private final Sandbox sandbox;
+    private final ObjectMeta sandbox;
 
-    OwnedObjects(KubernetesClient kubernetes, Watches watches, Sandbox sandbox) {
+    OwnedObjects(KubernetesClient kubernetes, Watches watches, ObjectMeta sandbox) {
         this.kubernetes = kubernetes;
         this.watches = watches;
         this.sandbox = sandbox;
     }
 
     Optional<Pod> pod() {
-        return find(Pod.class, sandbox.name()).filter(this::isOwn);
+        return find(Pod.class, sandbox.getName()).filter(this::isOwn);
+    }
+
+    Optional<Pod> filesPod() {
+        return watches.cached(Pod.class, FilesPod.name(sandbox.getName())).filter(this::isOwn);
     }
 
     Optional<PolicyBundle> currentBundle() {
-        return find(ConfigMap.class, Names.companion(sandbox.name()))
-                .filter(this::isOwn)
-                .flatMap(SandboxObjects::bundleIn);
+        return config().flatMap(SandboxObjects::bundleIn);
+    }
+
+    private Optional<ConfigMap> config() {
+        return find(ConfigMap.class, Names.companion(sandbox.getName())).filter(this::isOwn);
     }
 
     /** The pod comes last, so that it never runs without its NetworkPolicy. */
     Pod create(SandboxObjects wanted) throws BlockedException {
         createIfAbsent(wanted.account());
-        keepCompanions(wanted);
+        keep(ConfigMap.class, wanted.config(), ConfigMap::getData);
+        keep(NetworkPolicy.class, wanted.networkPolicy(), NetworkPolicy::getSpec);
         for (PersistentVolumeClaim claim : wanted.claims()) {
-            requireOwn(createIfAbsent(claim));
+            createOwn(claim);
         }
-        return requireOwn(createIfAbsent(wanted.pod()));
+        return createOwn(wanted.pod());
+    }
+
+    /** A kernel keeps the settings that it was made with, since it may be of an earlier release than this operator. */
+    void update(SandboxObjects wanted, Pod pod) throws BlockedException {
+        ConfigMap config = config().map(found -> found.getData().get(PodLayout.KERNEL_FILE))
+                .map(settings -> wanted.config()
+                        .edit()
+                        .addToData(PodLayout.KERNEL_FILE, settings)
+                        .build())
+                .orElse(wanted.config());
+        keep(ConfigMap.class, config, ConfigMap::getData);
+        keep(NetworkPolicy.class, wanted.networkPolicy(), NetworkPolicy::getSpec);
+        annotate(pod, wanted.pod().getMetadata().getAnnotations());
+    }
+
+    void replacePolicy(PolicyBundle bundle, Pod pod) throws BlockedException {
+        Optional<ConfigMap> config = config();
+        if (config.isPresent()) {
+            keep(
+                    ConfigMap.class,
+                    config.get()
+                            .edit()
+                            .addToData(PodLayout.POLICY_FILE, Json.text(bundle))
+                            .build(),
+                    ConfigMap::getData);
+            annotate(pod, Map.of(Names.POLICY_ANNOTATION, bundle.digest()));
+        }
     }
 
     /** A change to the pod's annotation makes the kubelet refresh the mounted ConfigMap at once. */
-    void update(SandboxObjects wanted, Pod pod) throws BlockedException {
-        keepCompanions(wanted);
-        Map<String, String> annotations = wanted.pod().getMetadata().getAnnotations();
+    private void annotate(Pod pod, Map<String, String> annotations) {
         if (!pod.getMetadata().getAnnotations().entrySet().containsAll(annotations.entrySet())) {
-            ObjectNode patch = Json.object();
-            patch.putObject("metadata").set("annotations", Json.tree(annotations));
-            kubernetes.resource(pod).patch(PatchContext.of(PatchType.JSON_MERGE), Json.text(patch));
+            patch(pod, Json.object().set("metadata", Json.object().set("annotations", Json.tree(annotations))));
         }
     }
 
-    private void keepCompanions(SandboxObjects wanted) throws BlockedException {
-        keep(ConfigMap.class, wanted.config(), ConfigMap::getData);
-        keep(NetworkPolicy.class, wanted.networkPolicy(), NetworkPolicy::getSpec);
+    void letSchedule(Pod pod) {
+        if (pod.getSpec().getSchedulingGates().stream()
+                .anyMatch(gate -> gate.getName().equals(Names.SCHEDULING_GATE))) {
+            ObjectNode patch = Json.object();
+            patch.withArray("/spec/schedulingGates")
+                    .addObject()
+                    .put("$patch", "delete")
+                    .put("name", Names.SCHEDULING_GATE);
+            patch(pod, patch);
+        }
+    }
+
+    /** Ends the containers, and keeps the pod with its logs. One that has no node has no kubelet to end it. */
+    void halt(Pod pod) {
+        if (pod.getSpec().getNodeName() == null) {
+            delete(pod);
+        } else if (!Long.valueOf(1).equals(pod.getSpec().getActiveDeadlineSeconds())) {
+            patch(pod, Json.object().set("spec", Json.object().put("activeDeadlineSeconds", 1)));
+        }
+    }
+
+    void delete(Pod pod) {
+        if (!pod.isMarkedForDeletion()) {
+            kubernetes.resource(pod).delete();
+        }
+    }
+
+    private void patch(Pod pod, ObjectNode patch) {
+        kubernetes.resource(pod).patch(PatchContext.of(PatchType.STRATEGIC_MERGE), Json.text(patch));
+    }
+
+    <T extends HasMetadata> T createOwn(T wanted) throws BlockedException {
+        return requireOwn(createIfAbsent(wanted));
     }
 
     private <T extends HasMetadata> void keep(Class<T> type, T wanted, Function<T, Object> content)
             throws BlockedException {
         Optional<T> found = find(type, wanted.getMetadata().getName());
-        T actual = requireOwn(found.isPresent() ? found.get() : createIfAbsent(wanted));
+        T actual = requireOwn(found.isPresent() ? found.get() : submit(wanted));
         if (!content.apply(actual).equals(content.apply(wanted))) {
             kubernetes
                     .resource(wanted)
@@ -103,15 +165,19 @@ final class OwnedObjects {
                 .filter(this::isOwn)
                 .or(() -> Optional.ofNullable(kubernetes
                         .resources(type)
-                        .inNamespace(sandbox.namespace())
+                        .inNamespace(sandbox.getNamespace())
                         .withName(name)
                         .get()));
     }
 
     private <T extends HasMetadata> T createIfAbsent(T wanted) throws BlockedException {
         T existing = kubernetes.resource(wanted).get();
+        return existing != null ? existing : submit(wanted);
+    }
+
+    private <T extends HasMetadata> T submit(T wanted) throws BlockedException {
         try {
-            return existing != null ? existing : kubernetes.resource(wanted).create();
+            return kubernetes.resource(wanted).create();
         } catch (KubernetesClientException e) {
             if (e.getStatus() != null
                     && Set.of(HttpURLConnection.HTTP_BAD_REQUEST, HttpURLConnection.HTTP_FORBIDDEN, UNPROCESSABLE)
@@ -134,6 +200,6 @@ final class OwnedObjects {
     }
 
     private boolean isOwn(HasMetadata object) {
-        return object.hasOwnerReferenceFor(sandbox.uid());
+        return object.hasOwnerReferenceFor(sandbox.getUid());
     }
 }

@@ -2,16 +2,22 @@ package dev.sallyport.operator;
 
 import dev.sallyport.audit.CollectorClient;
 import dev.sallyport.operator.model.Installation;
+import dev.sallyport.operator.model.Reason;
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.SandboxStatus;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Metrics;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
 import java.time.Duration;
@@ -20,15 +26,20 @@ import java.util.List;
 import org.jboss.logging.Logger;
 
 /** Turns each AgentSandbox into its pod, and reports on it. It never stops retrying: a policy change must arrive. */
-@ControllerConfiguration(name = "sandbox", finalizerName = "sallyport.dev/audit-seal")
+// A stop is written to the status, and so changes no generation.
+@ControllerConfiguration(
+        name = "sandbox",
+        finalizerName = AgentSandbox.FINALIZER,
+        generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 250, maxInterval = 30_000)
 public class SandboxReconciler implements Reconciler<AgentSandbox>, Cleaner<AgentSandbox> {
     private static final Logger LOG = Logger.getLogger(SandboxReconciler.class);
-    private static final Duration SEAL_POLL = Duration.ofSeconds(2);
+    private static final Duration SEAL_POLL = Duration.ofMillis(500);
 
     private final Provider<Installation> installation;
     private final Provider<Teardown> teardown;
     private final Provider<CollectorClient> collector;
+    private final Counter errors = Metrics.counter("sallyport.reconcile.errors");
 
     @Inject
     SandboxReconciler(
@@ -40,20 +51,44 @@ public class SandboxReconciler implements Reconciler<AgentSandbox>, Cleaner<Agen
 
     @Override
     public List<EventSource<?, AgentSandbox>> prepareEventSources(EventSourceContext<AgentSandbox> context) {
-        return Watches.sources(context, collector);
+        for (Reason reason : Reason.values()) {
+            Gauge.builder(
+                            "sallyport.sandboxes",
+                            () -> context.getPrimaryCache()
+                                    .list(sandbox -> sandbox.statusOrNew()
+                                            .ready()
+                                            .filter(ready -> ready.reason().equals(reason.word()))
+                                            .isPresent())
+                                    .count())
+                    .tag("reason", reason.word())
+                    .register(Metrics.globalRegistry);
+        }
+        return Watches.sources(context, collector, installation);
     }
 
     @Override
     public UpdateControl<AgentSandbox> reconcile(AgentSandbox sandbox, Context<AgentSandbox> context) {
         Watches watches = new Watches(context, sandbox.getMetadata().getNamespace());
-        SandboxPass.Result result =
-                new SandboxPass(sandbox, context.getClient(), watches, installation.get(), Instant.now()).run();
-        result.news().forEach(finding -> News.tell(context.getClient(), sandbox, finding));
+        OwnedObjects objects = new OwnedObjects(context.getClient(), watches, sandbox.getMetadata());
+        Installation settings = installation.get();
+        StatusDraft draft = new StatusDraft(sandbox, Instant.now());
+        SandboxStatus status = draft.before.hasEnded()
+                ? draft.before
+                : new SandboxPass(sandbox, objects, watches, settings, new Seals(collector.get()), draft).run();
+        draft.news().forEach(finding -> News.tell(context.getClient(), sandbox, finding));
+        new Aftercare(sandbox, context.getClient(), objects, settings, draft).run(status);
         LOG.debugf(
                 "Reconciled %s/%s",
                 sandbox.getMetadata().getNamespace(), sandbox.getMetadata().getName());
-        UpdateControl<AgentSandbox> control = StatusWrites.ifChanged(sandbox, result.status(), AgentSandbox::new);
-        return result.lookAgain().map(control::rescheduleAfter).orElse(control);
+        UpdateControl<AgentSandbox> control = StatusWrites.ifChanged(sandbox, status, AgentSandbox::new);
+        return draft.lookAgain().map(control::rescheduleAfter).orElse(control);
+    }
+
+    @Override
+    public ErrorStatusUpdateControl<AgentSandbox> updateErrorStatus(
+            AgentSandbox sandbox, Context<AgentSandbox> context, Exception error) {
+        errors.increment();
+        return ErrorStatusUpdateControl.defaultErrorProcessing();
     }
 
     @Override

@@ -12,19 +12,17 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 
 /** Stops a deleted sandbox's pod, and holds the sandbox until the collector has the seal, or time is up. */
 final class Teardown {
     private final KubernetesClient kubernetes;
-    private final AuditSource collector;
+    private final Seals seals;
     private final Duration patience;
 
     Teardown(KubernetesClient kubernetes, AuditSource collector, Duration patience) {
         this.kubernetes = kubernetes;
-        this.collector = collector;
+        this.seals = new Seals(collector);
         this.patience = patience;
     }
 
@@ -51,7 +49,7 @@ final class Teardown {
         }
         String obstacle;
         try {
-            Optional<StreamSummary> last = lastStream(metadata, podUid);
+            Optional<StreamSummary> last = seals.lastStream(metadata, podUid);
             if (last.isEmpty()) {
                 // An agent that ran had a kernel, and with Spool durability it may have made calls.
                 return sandbox.statusOrNew().phase() == SandboxStatus.Phase.PENDING
@@ -82,15 +80,6 @@ final class Teardown {
                 && conclude(
                         sandbox,
                         Reason.AUDIT_NOT_SEALED.because("No seal after " + patience.toSeconds() + " s: " + obstacle));
-    }
-
-    private Optional<StreamSummary> lastStream(ObjectMeta sandbox, String podUid) throws IOException {
-        List<StreamSummary> streams = new ArrayList<>();
-        AuditSource.<StreamSummary>readAll(
-                after -> collector.streams(sandbox.getNamespace(), sandbox.getName(), after), streams::add);
-        return streams.reversed().stream()
-                .filter(stream -> stream.podUid().equals(podUid))
-                .findFirst();
     }
 
     private boolean conclude(AgentSandbox sandbox, Finding finding) {

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sallyport.audit.CollectorClient;
 import dev.sallyport.operator.model.Accepted;
 import dev.sallyport.operator.model.Binding;
+import dev.sallyport.operator.model.Installation;
 import dev.sallyport.operator.model.Lookup;
 import dev.sallyport.operator.model.Names;
 import dev.sallyport.protocol.WithheldTools;
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.ClusterSandboxTemplate;
 import dev.sallyport.resource.ClusterToolPolicy;
 import dev.sallyport.resource.ToolPolicy;
 import dev.sallyport.resource.ToolProfile;
@@ -42,7 +44,9 @@ record Watches(Context<AgentSandbox> context, String namespace) implements Looku
     private static final String BY_REFERENCE = "by-reference";
 
     static List<EventSource<?, AgentSandbox>> sources(
-            EventSourceContext<AgentSandbox> context, Provider<CollectorClient> collector) {
+            EventSourceContext<AgentSandbox> context,
+            Provider<CollectorClient> collector,
+            Provider<Installation> installation) {
         context.getPrimaryCache().addIndexer(BY_REFERENCE, Watches::references);
         return List.of(
                 owned(Pod.class, context),
@@ -60,6 +64,13 @@ record Watches(Context<AgentSandbox> context, String namespace) implements Looku
                         context,
                         namespace -> context.getPrimaryCache()
                                 .list(namespace.getMetadata().getName())),
+                widespread(
+                        ClusterSandboxTemplate.class,
+                        context,
+                        _ -> context.getPrimaryCache()
+                                .list(sandbox -> sandbox.getSpec().has("templateRef")
+                                        && sandbox.statusOrNew().fromTemplate() == null)),
+                new AuthorityPoll(installation, context.getPrimaryCache()),
                 new WithheldToolsPoll(collector));
     }
 
@@ -67,6 +78,7 @@ record Watches(Context<AgentSandbox> context, String namespace) implements Looku
             Class<T> type, EventSourceContext<AgentSandbox> context, Function<T, Stream<AgentSandbox>> affected) {
         return new InformerEventSource<>(
                 InformerEventSourceConfiguration.from(type, AgentSandbox.class)
+                        .withWatchAllNamespaces()
                         .withSecondaryToPrimaryMapper(changed -> affected.apply(changed)
                                 .map(ResourceID::fromResource)
                                 .collect(Collectors.toSet()))
@@ -155,6 +167,10 @@ record Watches(Context<AgentSandbox> context, String namespace) implements Looku
                 .list()
                 .filter(policy -> Accepted.selects(policy, own.getMetadata().getLabels()))
                 .toList();
+    }
+
+    Optional<ClusterSandboxTemplate> template(String name) {
+        return informer(ClusterSandboxTemplate.class).get(new ResourceID(name));
     }
 
     Optional<List<ToolVersion>> withheldTools(String podUid) {

@@ -44,17 +44,21 @@ public final class BoundPolicy {
     public static BoundPolicy of(PolicyBundle bundle, KernelConfig config, Map<String, Path> folders)
             throws InvalidInputException {
         return switch (bundle) {
-            case PolicyBundle.Revoked revoked ->
-                new BoundPolicy(
-                        bundle.digest(),
-                        PolicyBundle.InForce.of(List.of(), List.of()),
-                        Servers.byName(List.of(), PathResolver.ofNoFiles()),
-                        revoked.reason());
+            case PolicyBundle.Revoked revoked -> denyingAll(bundle, revoked.reason());
+            case PolicyBundle.Stopped _ -> denyingAll(bundle, "The sandbox was stopped.");
             case PolicyBundle.InForce inForce -> {
                 PolicyValidation.check(inForce);
                 yield new BoundPolicy(inForce, Servers.of(config, inForce.profiles(), folders));
             }
         };
+    }
+
+    private static BoundPolicy denyingAll(PolicyBundle bundle, String reason) {
+        return new BoundPolicy(
+                bundle.digest(),
+                PolicyBundle.InForce.of(List.of(), List.of()),
+                Servers.byName(List.of(), PathResolver.ofNoFiles()),
+                reason);
     }
 
     public String digest() {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.spec.ApprovalPhase;
 import dev.sallyport.spec.ApprovalSpec;
+import dev.sallyport.spec.StopRequest;
 import dev.sallyport.spec.ToolVersion;
 import java.time.Instant;
 import java.util.List;
@@ -99,8 +100,8 @@ public sealed interface AuditEvent {
     /** How many calls were refused, with no entry of their own, while the spool could not take one. */
     record Unrecorded(long calls) implements AuditEvent {}
 
-    /** The last entry of a stream whose kernel stopped cleanly. */
-    record Sealed() implements AuditEvent {}
+    /** The last entry of a stream whose kernel stopped cleanly; {@code stop} is there if a person made it. */
+    record Sealed(@Nullable StopRequest stop) implements AuditEvent {}
 
     /** Its {@code type}. */
     default String word() {

@@ -21,6 +21,7 @@ public final class PodLayout {
     public static final String SERVERS_FOLDER = "/sallyport/servers";
 
     public static final String COLLECTOR_URL_VARIABLE = "SALLYPORT_COLLECTOR_URL";
+    public static final String FENCE_RULES_VARIABLE = "SALLYPORT_FENCE_RULES";
     public static final String MCP_URL_VARIABLE = "SALLYPORT_MCP_URL";
     public static final String TASK_VARIABLE = "SALLYPORT_TASK";
 
@@ -31,6 +32,7 @@ public final class PodLayout {
     public static final int CANARY_PORT = 7472;
 
     public static final String KERNEL_PROBE_PATH = "/started";
+    public static final String METRICS_PATH = "/metrics";
     public static final String REMOTES_PROBE_PATH = "/remotes";
     public static final String SERVER_PROBE_PATH = "/servers/";
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sallyport.spec.PolicySpec;
 import dev.sallyport.spec.ProfileSpec;
+import dev.sallyport.spec.StopRequest;
 import dev.sallyport.spec.ToolVersion;
 import dev.sallyport.text.Json;
 import java.util.List;
@@ -12,7 +13,8 @@ import java.util.List;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = PolicyBundle.InForce.class, name = "in-force"),
-    @JsonSubTypes.Type(value = PolicyBundle.Revoked.class, name = "revoked")
+    @JsonSubTypes.Type(value = PolicyBundle.Revoked.class, name = "revoked"),
+    @JsonSubTypes.Type(value = PolicyBundle.Stopped.class, name = "stopped")
 })
 public sealed interface PolicyBundle {
     /** Built-in profiles are not listed: the kernel has them. */
@@ -29,6 +31,9 @@ public sealed interface PolicyBundle {
 
     /** Something that bound the sandbox was deleted, so every call is denied. */
     record Revoked(String reason) implements PolicyBundle {}
+
+    /** The kernel is to close its doors and seal its audit, for good. */
+    record Stopped(StopRequest stop) implements PolicyBundle {}
 
     record NamedPolicy(String name, PolicySpec spec) {
         public NamedPolicy withoutTests() {

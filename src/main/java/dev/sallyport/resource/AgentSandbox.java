@@ -3,7 +3,12 @@ package dev.sallyport.resource;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.spec.SandboxSpec;
+import dev.sallyport.spec.TemplateUse;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crd.generator.annotation.SchemaSwap;
 import io.fabric8.kubernetes.api.model.Namespaced;
@@ -11,6 +16,7 @@ import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.Optional;
 
 @Group(StrictResource.GROUP)
 @Version(StrictResource.VERSION)
@@ -33,6 +39,8 @@ public final class AgentSandbox extends StrictResource<SandboxSpec, SandboxStatu
     /** An annotation that admission ties to the user who created the sandbox. */
     public static final String CREATOR = "sallyport.dev/creator";
 
+    public static final String FINALIZER = "sallyport.dev/audit-seal";
+
     private static final long serialVersionUID = 1L;
 
     public AgentSandbox() {
@@ -40,6 +48,25 @@ public final class AgentSandbox extends StrictResource<SandboxSpec, SandboxStatu
     }
 
     public SandboxStatus statusOrNew() {
-        return requireNonNullElse(getStatus(), new SandboxStatus(null, null, null, null, null, null));
+        return requireNonNullElse(getStatus(), SandboxStatus.NEW);
+    }
+
+    public Optional<TemplateUse> templateUse() throws InvalidInputException {
+        return getSpec() != null && getSpec().has("templateRef")
+                ? Optional.of(Json.bind(getSpec(), TemplateUse.class, "spec"))
+                : Optional.empty();
+    }
+
+    @Override
+    JsonNode asWritten(JsonNode stored) {
+        ObjectNode template = statusOrNew().fromTemplate();
+        return template != null && stored instanceof ObjectNode own
+                ? template.deepCopy().setAll(own)
+                : stored;
+    }
+
+    /** For a sandbox in a file, which no operator has seen. */
+    public void useTemplate(ObjectNode filled) {
+        setStatus(new SandboxStatus(null, null, null, null, null, null, null, null, null, null, filled));
     }
 }

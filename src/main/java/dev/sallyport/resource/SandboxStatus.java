@@ -1,4 +1,5 @@
 package dev.sallyport.resource;
+import com.fasterxml.jackson.annotation.JsonIgnore;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -6,6 +7,8 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.spec.StopRequest;
 import dev.sallyport.spec.ToolVersion;
 import java.util.List;
 import java.util.Optional;
@@ -15,12 +18,13 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties(ignoreUnknown = true)
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record SandboxStatus(
-        @JsonPropertyDescription("Pending until the agent starts, then Running, and at last Succeeded or Failed.")
+        @JsonPropertyDescription(
+                "Pending until the agent starts, then Running or Suspended, and at last Succeeded or Failed.")
         @Nullable
         Phase phase,
 
         @JsonPropertyDescription(
-                "Accepted: the spec is valid. ResolvedRefs: its policies and profiles exist and are valid. ToolsPinned: no tool is withheld. Ready: the agent runs and every server answers.")
+                "Accepted: the spec is valid. ResolvedRefs: its policies and profiles exist and are valid. ToolsPinned: no tool is withheld. Ready: the agent runs and every server answers. Complete, Failed: how it ended. Stopped: a stop has taken effect.")
         @Nullable
         List<StatusCondition> conditions,
 
@@ -40,10 +44,37 @@ public record SandboxStatus(
         @JsonPropertyDescription(
                 "The tools whose definitions are not the pinned ones. To accept one, copy it to spec.acceptedTools.")
         @Nullable
-        List<ToolVersion> withheldTools) {
+        List<ToolVersion> withheldTools,
+
+        @JsonPropertyDescription("The agent's exit code.") @Nullable
+        Integer exitCode,
+
+        @JsonPropertyDescription("When it was applied or last resumed. The deadline counts from here.") @Nullable
+        String startTime,
+
+        @JsonPropertyDescription("When it was seen to have ended.") @Nullable
+        String completionTime,
+
+        @JsonPropertyDescription(
+                "Set by 'sallyport stop', once and for good. It is here so that applying the spec again cannot undo it.")
+        @Nullable
+        StopRequest stop,
+
+        @JsonPropertyDescription(
+                "The template as it was filled in. Later edits of the template do not reach this sandbox.")
+        @Nullable
+        ObjectNode fromTemplate) {
+
+    static final SandboxStatus NEW =
+            new SandboxStatus(null, null, null, null, null, null, null, null, null, null, null);
 
     public boolean hasEnded() {
-        return phase == Phase.SUCCEEDED || phase == Phase.FAILED;
+        return phase != null && phase.isFinal();
+    }
+
+    /** Whether no container has its volumes. */
+    @JsonIgnore public boolean isAtRest() {
+        return hasEnded() || (phase == Phase.SUSPENDED && podUid == null);
     }
 
     /** Where the agent is in its one run. */
@@ -52,10 +83,16 @@ public record SandboxStatus(
         PENDING,
         @JsonProperty("Running")
         RUNNING,
+        @JsonProperty("Suspended")
+        SUSPENDED,
         @JsonProperty("Succeeded")
         SUCCEEDED,
         @JsonProperty("Failed")
-        FAILED
+        FAILED;
+
+        public boolean isFinal() {
+            return this == SUCCEEDED || this == FAILED;
+        }
     }
 
     public Optional<StatusCondition> ready() {

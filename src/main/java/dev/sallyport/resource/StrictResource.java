@@ -33,7 +33,7 @@ public abstract class StrictResource<S, T> extends CustomResource<JsonNode, T> {
         return Json.bind(written, specType, "spec");
     }
 
-    /** The spec with what a client dropped on the way, for the kinds in which that matters. */
+    /** The spec with what is kept elsewhere: keys that a client dropped on the way, or a template. */
     JsonNode asWritten(JsonNode stored) {
         return stored;
     }

@@ -33,7 +33,17 @@ public record AgentSpec(
         List<EnvSpec> env,
 
         @JsonPropertyDescription("CPU, memory and disk.") @Nullable
-        ResourcesSpec resources) {
+        ResourcesSpec resources,
+
+        @JsonPropertyDescription(
+                "Gives it a terminal, for 'sallyport attach'; a preset then starts its interactive form. Default: false.")
+        @Nullable
+        Boolean interactive) {
+
+    public boolean isInteractive() {
+        return Boolean.TRUE.equals(interactive);
+    }
+
     /** The agents whose settings Sallyport can write. */
     public enum Preset {
         @JsonProperty("ClaudeCode")

@@ -1,11 +1,16 @@
 package dev.sallyport.spec;
+import com.fasterxml.jackson.annotation.JsonIgnore;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +63,58 @@ public record SandboxSpec(
         ApprovalsSpec approvals,
 
         @JsonPropertyDescription("How the audit is kept.") @Nullable
-        AuditSpec audit) {
+        AuditSpec audit,
+
+        @JsonPropertyDescription(
+                "A ClusterSandboxTemplate that gives the rest. With it, only task, parameters, suspend and ttlSecondsAfterFinished may be set.")
+        @Nullable
+        Reference templateRef,
+
+        @JsonPropertyDescription("Values for the template's parameters.")
+        Map<String, String> parameters,
+
+        @JsonPropertyDescription("The sandbox fails this long after it was applied or resumed. Default: no limit.")
+        @Min(1)
+        @Max(Integer.MAX_VALUE)
+        @Nullable
+        Integer activeDeadlineSeconds,
+
+        @JsonPropertyDescription(
+                "Deletes the sandbox and its claims this long after it has ended, unless it was stopped. Default: never.")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        @Nullable
+        Integer ttlSecondsAfterFinished,
+
+        @JsonPropertyDescription(
+                "Takes the pod away and keeps the stored volumes. Set back to false, the task starts anew. Default: false.")
+        @Nullable
+        Boolean suspend,
+
+        @JsonPropertyDescription("Labels that the pod's node must have.")
+        Map<String, String> nodeSelector,
+
+        @JsonPropertyDescription("The taints that the pod tolerates.") @Size(max = 32)
+        List<TolerationSpec> tolerations,
+
+        @JsonPropertyDescription("The pod's PriorityClass.") @Pattern(Patterns.OBJECT_NAME) @Nullable
+        String priorityClassName,
+
+        @JsonPropertyDescription("The pod's RuntimeClass. Its runtime needs nftables, or no agent starts.")
+        @Pattern(Patterns.OBJECT_NAME)
+        @Nullable
+        String runtimeClassName,
+
+        @JsonPropertyDescription("Secrets with which the kubelet pulls the images. No container sees them.")
+        @Size(max = 8)
+        List<Reference> imagePullSecrets,
+
+        @JsonPropertyDescription("Further labels for the pod.")
+        Map<String, String> podLabels) {
+
+    @JsonIgnore public boolean isSuspended() {
+        return Boolean.TRUE.equals(suspend);
+    }
 
     public String taskOrEmpty() {
         return requireNonNullElse(task, "");

@@ -57,6 +57,16 @@ public final class SandboxValidation {
             }
         });
         WayOutValidation.check(spec, problems);
+        if (spec.templateRef() == null && !spec.parameters().isEmpty()) {
+            problems.add("spec.parameters", "needs a templateRef");
+        }
+        spec.podLabels().forEach((key, value) -> {
+            if (key.startsWith("sallyport.dev/")
+                    || key.equals("app.kubernetes.io/managed-by")
+                    || (key.equals("app.kubernetes.io/name") && value.startsWith("sallyport"))) {
+                problems.add("spec.podLabels." + key, "is Sallyport's own; choose another");
+            }
+        });
         problems.throwIfAny();
     }
 

@@ -3,6 +3,7 @@ package dev.sallyport.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.operator.model.Names;
 import dev.sallyport.testing.Program;
 import dev.sallyport.testing.Yaml;
 import java.io.IOException;
@@ -44,6 +45,10 @@ class AdmissionTest {
                                 .tryApply(sandboxWhoseLastSecretIs("theirs"), author, "--dry-run=server")
                                 .err())
                         .contains("spec.credentials[15]: you need the right to get Secret theirs."));
+        assertThat(namespace
+                        .tryApply(sandboxWhoseLastSecretIs("mine") + "  imagePullSecrets: [{name: theirs}]", author)
+                        .err())
+                .contains("spec.imagePullSecrets[0]: you need the right");
         namespace.tryApply(sandboxWhoseLastSecretIs("mine"), author).output();
 
         namespace.kubectl(colleague, "label", "agentsandbox/named", "seen=yes").output();
@@ -75,7 +80,8 @@ class AdmissionTest {
                         "--serviceaccount=" + namespace.name + ":sam")
                 .output();
         String editor = "--as=system:serviceaccount:" + namespace.name + ":eve";
-        String rescuer = "--kubeconfig=" + namespace.user(folder, "sam", "sallyport-break-glass");
+        String rescuer =
+                "--kubeconfig=" + namespace.user(folder, "sam", "sallyport-break-glass", "sallyport-pod-access");
         namespace.applyProbeSandbox("guarded", "{}");
         namespace.awaitReason("guarded", "Running");
         String config = namespace
@@ -84,7 +90,7 @@ class AdmissionTest {
                 .strip();
 
         for (List<String> change : List.of(
-                List.of("set", "image", "pod/guarded", "kernel=other"),
+                List.of("set", "image", "pod/guarded", "sallyport-kernel=other"),
                 List.of("set", "image", "pod/guarded", "agent=other"),
                 List.of("label", "pod/guarded", "sallyport.dev/sandbox-"),
                 List.of("run", "twin", "--image=other", "--labels=sallyport.dev/sandbox=guarded"),
@@ -100,6 +106,21 @@ class AdmissionTest {
             assertThat(tryOut(change, editor).err()).as("%s", change).contains("Only Sallyport's operator");
             tryOut(change, rescuer).output();
         }
+        String visitor = "--kubeconfig=" + namespace.user(folder, "vic", "sallyport-pod-access");
+        namespace.kubectl(visitor, "exec", "guarded", "--", "true").output();
+        for (String container : List.of(Names.KERNEL, "sallyport-server-probe")) {
+            assertThat(namespace
+                            .kubectl(visitor, "exec", "guarded", "-c", container, "--", "true")
+                            .err())
+                    .contains("reach only the container agent");
+            assertThat(namespace
+                            .kubectl(visitor, "attach", "guarded", "-c", container)
+                            .err())
+                    .contains("reach only the container agent");
+        }
+        namespace
+                .kubectl(rescuer, "exec", "guarded", "-c", Names.KERNEL, "--", "true")
+                .output();
         namespace.kubectl(editor, "annotate", "pod/guarded", "note=harmless").output();
         namespace.kubectl(editor, "annotate", config, "note=harmless").output();
     }

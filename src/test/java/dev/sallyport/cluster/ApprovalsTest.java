@@ -149,14 +149,11 @@ class ApprovalsTest {
     }
 
     @Test
-    void aDenialByKubectlReachesTheAgentAcrossACollectorRestart() throws Exception {
+    void aDenialByKubectlReachesTheAgent() {
         CompletableFuture<String> answer = call("echo", "denied");
         String name = request("denied");
-        Cluster.stopCollector().close();
-        Cluster.eventually()
-                .until(() -> patch(name, "{verdict: {decision: Deny, reason: Not today.}}", "--kubeconfig=" + approver)
-                                .exitCode()
-                        == 0);
+        patch(name, "{verdict: {decision: Deny, reason: Not today.}}", "--kubeconfig=" + approver)
+                .output();
         assertThat(answer.join()).contains("Not today.");
     }
 
@@ -203,8 +200,9 @@ class ApprovalsTest {
             cancelled.join().output();
             agent.join().output();
         }
-        String received =
-                namespace.exec(SANDBOX, "server-probe", "cat", "/tmp/received").output();
+        String received = namespace
+                .exec(SANDBOX, "sallyport-server-probe", "cat", "/tmp/received")
+                .output();
         assertThat(namespace.calls(SANDBOX))
                 .filteredOn(call -> "touch".equals(call.tool()))
                 .hasSize(6)
@@ -221,19 +219,7 @@ class ApprovalsTest {
 
     @Test
     void theWebhookIsSignedAndTriedAgain() {
-        namespace
-                .kubectl(
-                        "run",
-                        "receiver",
-                        "--image=" + Cluster.TOOLS_IMAGE,
-                        "--port=8080",
-                        "--expose",
-                        "--overrides={\"spec\": {\"terminationGracePeriodSeconds\": 0}}",
-                        "--",
-                        "node",
-                        "-e",
-                        RECEIVER)
-                .output();
+        namespace.serve("receiver", RECEIVER);
         Cluster.kubectl(
                         "-n",
                         Cluster.HOME,

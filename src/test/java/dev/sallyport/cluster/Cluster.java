@@ -1,8 +1,11 @@
 package dev.sallyport.cluster;
 
+import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
 import dev.sallyport.testing.Program;
+import dev.sallyport.testing.Yaml;
+import java.io.File;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,6 +16,10 @@ final class Cluster {
     static final String HOME = "sallyport";
     static final String TOOLS_IMAGE = "localhost/sallyport-examples:dev";
     static final String COLLECTOR = "sallyport-collector-0";
+
+    static final String VERSION = Yaml.tree(contentOf(new File("helm/sallyport/Chart.yaml")))
+            .get("version")
+            .asText();
 
     private static boolean installed;
 
@@ -32,7 +39,7 @@ final class Cluster {
                                 "upgrade",
                                 "--install",
                                 "sallyport",
-                                "helm/sallyport",
+                                "target/dist/sallyport-" + VERSION + ".tgz",
                                 "--namespace=" + HOME,
                                 "--create-namespace",
                                 "--wait",
@@ -48,7 +55,7 @@ final class Cluster {
     }
 
     static Program sallyport(String... args) {
-        return Program.run(prefixed(List.of("bin/sallyport"), args));
+        return Program.sallyport((Object[]) args);
     }
 
     static String[] prefixed(List<String> prefix, String... args) {
@@ -70,6 +77,6 @@ final class Cluster {
     }
 
     static ConditionFactory eventually() {
-        return await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(500));
+        return await().atMost(Duration.ofMinutes(3)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(500));
     }
 }

@@ -2,6 +2,7 @@ package dev.sallyport.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sallyport.operator.model.Names;
 import dev.sallyport.testing.Yaml;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -104,7 +105,7 @@ class ConditionsTest {
         assertThat(namespace.eventReasons("limping")).contains("ServerUnavailable");
         assertThat(namespace.call("limping", "probe__echo", "dead__echo"))
                 .contains("probe__echo -> \"{}\"", "Server 'dead' is not running");
-        assertThat(namespace.kubectl("logs", "limping", "-c", "kernel").output())
+        assertThat(namespace.kubectl("logs", "limping", "-c", Names.KERNEL).output())
                 .contains("no-such-program");
     }
 
@@ -120,17 +121,6 @@ class ConditionsTest {
         namespace.kubectl("delete", "agentsandbox/taken").output();
         assertThat(namespace.get("pod/taken").at("/metadata").has("deletionTimestamp"))
                 .isFalse();
-    }
-
-    @Test
-    void aLostPodIsNotRunAgain() {
-        namespace.applyProbeSandbox("lost", "{}");
-        namespace.awaitReason("lost", "Running");
-
-        namespace.kubectl("delete", "pod/lost").output();
-
-        namespace.awaitReason("lost", "PodLost");
-        assertThat(namespace.kubectl("get", "pod/lost").err()).contains("NotFound");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.sallyport.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.operator.model.Names;
 import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.testing.Yaml;
 import java.util.List;
@@ -95,7 +96,8 @@ class IsolationTest {
 
     @Test
     void theAgentReachesNoSecretTokenOrPipe() {
-        assertThat(readableBy("kernel")).contains(CRM_TOKEN, "bank-", "/sallyport/token/", "/sallyport/servers/fs/in");
+        assertThat(readableBy(Names.KERNEL))
+                .contains(CRM_TOKEN, "bank-", "/sallyport/token/", "/sallyport/servers/fs/in");
 
         assertThat(readableBy("agent"))
                 .contains("SALLYPORT_MCP_URL")
@@ -113,9 +115,13 @@ class IsolationTest {
 
     @Test
     void aServerSeesItsOwnCredentialAndNoOther() {
-        assertThat(readableBy("server-crm")).contains(CRM_TOKEN).doesNotContain("bank-", "/sallyport/token/");
-        assertThat(readableBy("server-bank")).contains("bank-").doesNotContain(CRM_TOKEN, "/sallyport/token/");
-        assertThat(readableBy("server-fs")).contains("/sallyport/server/in").doesNotContain(CRM_TOKEN, "bank-");
+        assertThat(readableBy("sallyport-server-crm")).contains(CRM_TOKEN).doesNotContain("bank-", "/sallyport/token/");
+        assertThat(readableBy("sallyport-server-bank"))
+                .contains("bank-")
+                .doesNotContain(CRM_TOKEN, "/sallyport/token/");
+        assertThat(readableBy("sallyport-server-fs"))
+                .contains("/sallyport/server/in")
+                .doesNotContain(CRM_TOKEN, "bank-");
     }
 
     @Test
@@ -143,14 +149,14 @@ class IsolationTest {
 
         Cluster.eventually()
                 .until(() -> namespace
-                        .exec(POD, "server-bank", "cat", "/run/secrets/bank")
+                        .exec(POD, "sallyport-server-bank", "cat", "/run/secrets/bank")
                         .output()
                         .equals(rotated));
         assertThat(namespace.call(POD, "bank__reveal")).contains("[REDACTED]");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"agent", "server-crm"})
+    @ValueSource(strings = {"agent", "sallyport-server-crm"})
     void noPacketLeavesThePodButTheKernels(String container) {
         String datagram = "dgram.createSocket('udp4').send(process.argv[1], 5353, '%s', () => process.exit())"
                 .formatted(neighbour);
@@ -183,7 +189,7 @@ class IsolationTest {
         namespace
                 .exec(
                         POD,
-                        "server-crm",
+                        "sallyport-server-crm",
                         "sh",
                         "-c",
                         "node -e \"net.createServer(s => s.on('error', () => {}).end()).listen(9000)\" </dev/null >/dev/null 2>&1 &")
@@ -191,16 +197,17 @@ class IsolationTest {
         String podAddress = namespace.get("pod/" + POD).at("/status/podIP").asText();
 
         Cluster.eventually()
-                .until(() -> connect(POD, "server-crm", "127.0.0.1", 9000).equals("connect"));
+                .until(() ->
+                        connect(POD, "sallyport-server-crm", "127.0.0.1", 9000).equals("connect"));
         assertThat(connect(POD, "agent", "127.0.0.1", PodLayout.MCP_PORT)).isEqualTo("connect");
 
         assertThat(List.of(
                         connect(POD, "agent", "127.0.0.1", 9000),
                         connect(POD, "agent", podAddress, 9000),
-                        connect(POD, "server-bank", "127.0.0.1", 9000),
+                        connect(POD, "sallyport-server-bank", "127.0.0.1", 9000),
                         connect("neighbour", "main", podAddress, 9000),
                         connect(POD, "agent", "127.0.0.1", PodLayout.PROBE_PORT),
-                        connect(POD, "server-crm", "127.0.0.1", PodLayout.MCP_PORT)))
+                        connect(POD, "sallyport-server-crm", "127.0.0.1", PodLayout.MCP_PORT)))
                 .isSubsetOf("error", "timeout");
     }
 
@@ -244,7 +251,7 @@ class IsolationTest {
 
         Cluster.eventually()
                 .until(() -> namespace
-                        .kubectl("logs", "unfenced", "-c", "kernel")
+                        .kubectl("logs", "unfenced", "-c", Names.KERNEL)
                         .out()
                         .contains("the network fence is not in force"));
         assertThat(namespace

@@ -2,6 +2,7 @@ package dev.sallyport.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sallyport.operator.model.Names;
 import dev.sallyport.protocol.CallRecord;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,5 +70,34 @@ class MainJobTest {
         assertThat(namespace.get("pvc/job.data").at("/status/phase").asText()).isEqualTo("Bound");
         assertThat(Cluster.sallyport("audit", "verify", "-n", namespace.name).output())
                 .contains("sealed", "intact");
+    }
+
+    @Test
+    void aServerAndTheKernelEachComeBack() {
+        namespace.applyProbeSandbox("fragile", "{}");
+        namespace.awaitReason("fragile", "Running");
+
+        assertThat(namespace.call("fragile", "probe__die")).contains("may or may not have taken effect");
+        awaitAnswer("first");
+
+        namespace.exec("fragile", Names.KERNEL, "sh", "-c", "kill 1").output();
+        Cluster.eventually()
+                .until(() -> namespace
+                                .get("pod/fragile")
+                                .at("/status/initContainerStatuses/1/restartCount")
+                                .asInt()
+                        == 1);
+        awaitAnswer("second");
+
+        assertThat(Cluster.sallyport("audit", "verify", "-n", namespace.name).output())
+                .containsPattern("sealed .* intact\\s.* open .* intact");
+    }
+
+    private void awaitAnswer(String word) {
+        Cluster.eventually()
+                .until(() -> namespace
+                        .exec("fragile", "agent", "scripted-agent", "probe__say {\"text\": \"" + word + "\"}")
+                        .out()
+                        .contains(word));
     }
 }

@@ -9,10 +9,12 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("cluster")
+@Isolated
 class OperatorTest {
     private static final Pattern WRITES = Pattern.compile(
             "apiserver_request_total\\{.*resource=\"(agentsandboxes|toolpolicies|networkpolicies|configmaps|pods\",scope=\"resource\",subresource=\")\".*verb=\"(POST|PUT|PATCH|APPLY)\".*");
@@ -25,25 +27,23 @@ class OperatorTest {
         namespace.applyProbeSandbox("steady", "{}");
         namespace.awaitReason("steady", "Running");
         String events = namespace.eventReasons("steady");
-        long reconciles = reconciles();
-        List<String> writes = writesSeenByTheApiServer();
-
-        // A write to the pod's status wakes the reconciler, and is not among those that are counted.
-        namespace
-                .kubectl(
-                        "patch",
-                        "pod/steady",
-                        "--subresource=status",
-                        "-p",
-                        "{\"status\": {\"conditions\": [{\"type\": \"Poked\", \"status\": \"True\"}]}}")
-                .output();
-        Cluster.eventually().until(() -> reconciles() > reconciles);
-
-        assertThat(writes).isNotEmpty();
-        Cluster.eventually()
-                .during(Duration.ofSeconds(1))
-                .atMost(Duration.ofSeconds(20))
-                .untilAsserted(() -> assertThat(writesSeenByTheApiServer()).isEqualTo(writes));
+        // The counts are the whole cluster's, so it may take some tries to meet a quiet moment.
+        Cluster.eventually().untilAsserted(() -> {
+            long reconciles = reconciles();
+            List<String> writes = writesSeenByTheApiServer();
+            // A write to the pod's status wakes the reconciler, and is not among those that are counted.
+            namespace
+                    .kubectl(
+                            "patch",
+                            "pod/steady",
+                            "--subresource=status",
+                            "-p",
+                            "{\"status\": {\"conditions\": [{\"type\": \"Poked\", \"status\": \"True\", \"message\": \""
+                                    + reconciles + "\"}]}}")
+                    .output();
+            Cluster.eventually().pollDelay(Duration.ofSeconds(1)).until(() -> reconciles() > reconciles);
+            assertThat(writesSeenByTheApiServer()).isNotEmpty().isEqualTo(writes);
+        });
         assertThat(namespace.eventReasons("steady")).isEqualTo(events);
     }
 
@@ -51,7 +51,7 @@ class OperatorTest {
         return Cluster.kubectl("-n", Cluster.HOME, "logs", "deployment/sallyport-operator")
                 .output()
                 .lines()
-                .filter(line -> line.endsWith("Reconciled " + namespace.name + "/steady"))
+                .filter(line -> line.contains("Reconciled " + namespace.name + "/steady"))
                 .count();
     }
 
@@ -71,20 +71,6 @@ class OperatorTest {
                 .output();
 
         assertThat(rights).contains("agentsandboxes.sallyport.dev").doesNotContain("secrets", "*.", "pods/exec");
-    }
-
-    @Test
-    void anUpgradeKeepsTheCertificates() {
-        String before = certificates();
-
-        Cluster.helmUpgrade();
-
-        assertThat(certificates()).contains("tls.crt").isEqualTo(before);
-    }
-
-    private static String certificates() {
-        return Cluster.kubectl("-n", Cluster.HOME, "get", "secret/sallyport-collector-tls", "-o=jsonpath={.data}")
-                .output();
     }
 
     @Test

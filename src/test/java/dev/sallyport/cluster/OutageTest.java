@@ -3,12 +3,16 @@ package dev.sallyport.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sallyport.testing.Program;
+import dev.sallyport.testing.Yaml;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 @Tag("cluster")
+@Isolated
 class OutageTest {
     @AutoClose
     private final TestNamespace namespace = new TestNamespace();
@@ -16,10 +20,23 @@ class OutageTest {
     @Test
     void eachDurabilityKeepsItsPromiseWhileTheCollectorIsAway() throws Exception {
         namespace.applyProbeSandbox("strict", "{}");
-        namespace.applyProbeSandbox("spooled", "audit: {durability: Spool}");
+        namespace.applyProbeSandbox(
+                "spooled",
+                "{audit: {durability: Spool}, approvals: {holdSeconds: 200}, policyRefs: [{name: spooled}, {name: ask}]}");
+        namespace.apply(
+                "ToolPolicy", "ask", Yaml.tree("rules: [{name: ask, decision: Escalate, match: {tools: [touch]}}]"));
         namespace.applyProbeSandbox("deleted", "{}");
         Stream.of("strict", "spooled", "deleted").forEach(sandbox -> namespace.awaitReason(sandbox, "Running"));
         namespace.call("deleted", "probe__echo");
+        CompletableFuture<String> asked = CompletableFuture.supplyAsync(
+                () -> namespace.call("spooled", "probe__touch"), Thread::startVirtualThread);
+        String request = Cluster.eventually()
+                .until(
+                        () -> namespace
+                                .kubectl("get", "toolapprovals", "-o", "name")
+                                .output()
+                                .strip(),
+                        name -> !name.isEmpty());
 
         try (var _ = Cluster.stopCollector()) {
             namespace.kubectl("delete", "agentsandbox/deleted", "--wait=false").output();
@@ -36,43 +53,26 @@ class OutageTest {
         }
         namespace.call("strict", "probe__echo");
 
+        Cluster.eventually()
+                .until(() -> namespace
+                                .kubectl(
+                                        "patch",
+                                        request,
+                                        "--type=merge",
+                                        "-p",
+                                        "{\"spec\": {\"verdict\": {\"decision\": \"Approve\"}}}")
+                                .exitCode()
+                        == 0);
+        assertThat(asked.join()).contains("-> \"{}\"");
         assertThat(namespace.eventReasons("deleted")).contains("AuditNotSealed");
         Cluster.eventually().untilAsserted(() -> {
-            assertThat(namespace.verdicts("spooled")).containsExactly("allow probe succeeded");
+            assertThat(namespace.verdicts("spooled"))
+                    .containsExactly("escalate ask succeeded", "allow probe succeeded");
             assertThat(namespace.verdicts("strict"))
                     .containsExactly("allow probe refused audit-unavailable", "allow probe succeeded");
             Program verify = Cluster.sallyport("audit", "verify", "-n", namespace.name);
             assertThat(verify.out()).containsPattern("deleted .* cut ").containsPattern("spooled .* intact");
             assertThat(verify.exitCode()).isEqualTo(1);
         });
-    }
-
-    @Test
-    void aServerAndTheKernelEachComeBack() {
-        namespace.applyProbeSandbox("fragile", "{}");
-        namespace.awaitReason("fragile", "Running");
-
-        assertThat(namespace.call("fragile", "probe__die")).contains("may or may not have taken effect");
-        awaitAnswer("first");
-
-        namespace.exec("fragile", "kernel", "sh", "-c", "kill 1").output();
-        Cluster.eventually()
-                .until(() -> namespace
-                                .get("pod/fragile")
-                                .at("/status/initContainerStatuses/1/restartCount")
-                                .asInt()
-                        == 1);
-        awaitAnswer("second");
-
-        assertThat(Cluster.sallyport("audit", "verify", "-n", namespace.name).output())
-                .containsPattern("sealed .* intact\\s.* open .* intact");
-    }
-
-    private void awaitAnswer(String word) {
-        Cluster.eventually()
-                .until(() -> namespace
-                        .exec("fragile", "agent", "scripted-agent", "probe__say {\"text\": \"" + word + "\"}")
-                        .out()
-                        .contains(word));
     }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.contentOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Sets;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.testing.LocalRun;
 import dev.sallyport.testing.Program;
@@ -92,17 +91,32 @@ final class TestNamespace implements AutoCloseable {
 
     /** Waits until a sandbox's Ready condition has this reason, and returns its message. */
     String awaitReason(String sandbox, String reason) {
-        return Cluster.eventually()
-                .failFast(() -> assertThat(condition("agentsandbox/" + sandbox, "Ready")
-                                .path("reason")
-                                .asText())
-                        .as(() -> kubectl("logs", sandbox, "--all-containers").out())
-                        .isNotIn(Sets.difference(Set.of("AgentFailed", "SetupFailed", "FenceFailed"), Set.of(reason))))
+        Set<String> ends = Set.of(reason, "AgentFailed", "SetupFailed", "FenceFailed", "PodLost");
+        JsonNode ready = Cluster.eventually()
                 .until(
                         () -> condition("agentsandbox/" + sandbox, "Ready"),
-                        ready -> ready.path("reason").asText().equals(reason))
-                .get("message")
-                .asText();
+                        found -> ends.contains(found.path("reason").asText()));
+        assertThat(ready.get("reason").asText())
+                .as(() -> ready + kubectl("logs", sandbox, "--all-containers").out())
+                .isEqualTo(reason);
+        return ready.get("message").asText();
+    }
+
+    /** Runs a script that listens on port 8080, behind a Service of this name. */
+    void serve(String service, String script) {
+        ObjectNode pod = Yaml.object("""
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: %1$s, labels: {app: %1$s}}
+    spec:
+      terminationGracePeriodSeconds: 0
+      containers: [{name: main, image: TOOLS_IMAGE, command: [node, -e], readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 1}}]
+    """.formatted(service));
+        pod.withArray("/spec/containers/0/command").add(script);
+        Cluster.eventually().until(() -> tryApply(pod.toString()).exitCode() == 0);
+        kubectl("expose", "pod", service, "--port=8080").output();
+        kubectl("wait", "--for=condition=Ready", "pod/" + service, "--timeout=120s")
+                .output();
     }
 
     void requireNotEnded(String sandbox, String otherPod) {
@@ -174,7 +188,7 @@ final class TestNamespace implements AutoCloseable {
 
     @Override
     public void close() {
-        kubectl("delete", "agentsandboxes", "--all").output();
+
         Cluster.kubectl("delete", "namespace", name, "--wait=false").output();
     }
 }

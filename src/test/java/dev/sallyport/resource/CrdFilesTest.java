@@ -10,7 +10,6 @@ import io.fabric8.kubernetes.client.CustomResource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -19,14 +18,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CrdFilesTest {
-    private static final List<Class<? extends HasMetadata>> KINDS = List.of(
-            AgentSandbox.class, ToolPolicy.class, ClusterToolPolicy.class, ToolProfile.class, ToolApproval.class);
 
     @ParameterizedTest
     @ValueSource(strings = {"crds", "helm/sallyport/crds"})
     void areGeneratedFromTheResourceClasses(String folder, @TempDir Path scratch) throws IOException {
         Map<String, String> files = new HashMap<>();
-        for (Class<? extends HasMetadata> kind : KINDS) {
+        for (Class<? extends HasMetadata> kind : Crds.KINDS) {
             files.put(CustomResource.getCRDName(kind) + ".yaml", CrdWriter.write(kind, scratch));
         }
 
@@ -35,7 +32,7 @@ class CrdFilesTest {
 
     @Test
     void describeEveryFieldForKubectlExplain(@TempDir Path scratch) throws IOException {
-        for (Class<? extends HasMetadata> kind : KINDS) {
+        for (Class<? extends HasMetadata> kind : Crds.KINDS) {
             JsonNode schema = Yaml.tree(CrdWriter.write(kind, scratch)).at("/spec/versions/0/schema/openAPIV3Schema");
 
             assertThat(schema.path("description").asText()).isNotBlank();

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.spec.TemplateUse;
 import dev.sallyport.testing.Yaml;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crdv2.generator.CRDGenerator;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Generates a CRD from its resource class, and adds what annotations cannot say. */
@@ -50,8 +52,9 @@ final class CrdWriter {
         if (type == AgentSandbox.class) {
             spec.put(
                     "description",
-                    "The agent, its tool servers and its policies. Only policyRefs and acceptedTools can change once it is applied.");
-            freezeAllBut(Set.of("policyRefs", "acceptedTools"), spec);
+                    "The agent, its tool servers and its policies. Only policyRefs, acceptedTools, suspend and ttlSecondsAfterFinished can change once it is applied.");
+            freezeAllBut(Set.of("policyRefs", "acceptedTools", "suspend", "ttlSecondsAfterFinished"), spec);
+            letATemplateStandIn(spec);
             rule(root, "size(self.metadata.name) <= 63", "metadata.name may have at most 63 characters");
         } else if (type == ToolApproval.class) {
             spec.put("description", "The request, and its verdict.");
@@ -106,7 +109,26 @@ final class CrdWriter {
         }
     }
 
+    private static void letATemplateStandIn(ObjectNode spec) {
+        spec.remove("required");
+        rule(spec, "has(self.agent) || has(self.templateRef)", "needs an agent, or a templateRef");
+        rule(
+                spec,
+                spec.get("properties")
+                        .propertyStream()
+                        .map(Map.Entry::getKey)
+                        .filter(field -> !TemplateUse.FIELDS.contains(field))
+                        .map(field -> "has(self." + field + ")")
+                        .collect(Collectors.joining(" || ", "!has(self.templateRef) || !(", ")")),
+                "with a template, the only fields are " + String.join(", ", TemplateUse.FIELDS));
+    }
+
     private static void limitText(ObjectNode schema) {
+        if (schema.get("additionalProperties") instanceof ObjectNode values
+                && values.path("type").asText().equals("string")) {
+            schema.put("maxProperties", 64);
+            values.put("maxLength", 1024);
+        }
         if (schema.path("type").asText().equals("string")
                 && Stream.of("maxLength", "pattern", "enum").noneMatch(schema::has)) {
             schema.put("maxLength", LONGEST_TEXT);

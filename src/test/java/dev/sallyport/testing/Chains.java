@@ -41,7 +41,7 @@ public final class Chains {
                     Trace.childOf(null),
                     Ending.of(Cause.POLICY)));
         }
-        events.add(new AuditEvent.Sealed());
+        events.add(new AuditEvent.Sealed(null));
         UUID stream = UUID.randomUUID();
         List<String> lines = new ArrayList<>();
         String previous = ChainedLine.START;

@@ -82,7 +82,7 @@ public final class Recording {
     }
 
     public Recording seal() {
-        add(new AuditEvent.Sealed());
+        add(new AuditEvent.Sealed(null));
         return this;
     }
 

@@ -7,11 +7,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sallyport.operator.model.Accepted;
 import dev.sallyport.operator.model.Lookup;
 import dev.sallyport.operator.model.Sandbox;
+import dev.sallyport.operator.model.Template;
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.ClusterSandboxTemplate;
 import dev.sallyport.resource.ClusterToolPolicy;
+import dev.sallyport.resource.Crds;
 import dev.sallyport.resource.StrictResource;
 import dev.sallyport.resource.ToolPolicy;
 import dev.sallyport.resource.ToolProfile;
+import dev.sallyport.spec.TemplateUse;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Problem;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -34,7 +38,8 @@ import org.jspecify.annotations.Nullable;
 /** The resources in a set of files. They stand for one namespace, as they would after {@code kubectl apply -n}. */
 public final class Manifests implements Lookup {
     private static final String API_VERSION = StrictResource.GROUP + "/" + StrictResource.VERSION;
-    private static final List<String> KINDS = List.of("AgentSandbox", "ToolPolicy", "ClusterToolPolicy", "ToolProfile");
+    private static final List<String> KINDS =
+            List.of("AgentSandbox", "ToolPolicy", "ClusterToolPolicy", "ToolProfile", "ClusterSandboxTemplate");
     private static final Set<String> TOP_FIELDS = Set.of("apiVersion", "kind", "metadata", "spec", "status");
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?");
     private static final int LONGEST_SANDBOX_NAME = 63;
@@ -43,6 +48,7 @@ public final class Manifests implements Lookup {
     private final Map<String, Located<ToolPolicy>> policies = new LinkedHashMap<>();
     private final Map<String, Located<ClusterToolPolicy>> clusterPolicies = new LinkedHashMap<>();
     private final Map<String, Located<ToolProfile>> profiles = new LinkedHashMap<>();
+    private final Map<String, Located<ClusterSandboxTemplate>> templates = new HashMap<>();
     private final Map<String, Located<DataObject>> secrets = new HashMap<>();
     private final Map<String, Located<DataObject>> configMaps = new HashMap<>();
     private final List<String> skipped = new ArrayList<>();
@@ -66,12 +72,14 @@ public final class Manifests implements Lookup {
         if (!problems.isEmpty()) {
             throw new InvalidInputException(problems);
         }
-        manifests
-                .sandboxes
-                .values()
-                .forEach(sandbox -> sandbox.resource()
-                        .getMetadata()
-                        .setNamespace(requireNonNullElse(manifests.namespace, "default")));
+        for (Located<AgentSandbox> sandbox : manifests.sandboxes.values()) {
+            sandbox.resource().getMetadata().setNamespace(requireNonNullElse(manifests.namespace, "default"));
+            try {
+                manifests.fillTemplate(sandbox.resource());
+            } catch (InvalidInputException e) {
+                throw sandbox.document().located(e);
+            }
+        }
         return manifests;
     }
 
@@ -120,6 +128,8 @@ public final class Manifests implements Lookup {
             case "ClusterToolPolicy" ->
                 put(clusterPolicies, document, checked(document, new ClusterToolPolicy(), Accepted::clusterPolicy));
             case "ToolProfile" -> put(profiles, document, checked(document, new ToolProfile(), Accepted::profile));
+            case "ClusterSandboxTemplate" ->
+                put(templates, document, checked(document, new ClusterSandboxTemplate(), Template::accept));
             case "Secret" -> put(secrets, document, new DataObject(document, "data", "stringData"));
             case "ConfigMap" -> put(configMaps, document, new DataObject(document, "binaryData", "data"));
             default -> {
@@ -148,8 +158,11 @@ public final class Manifests implements Lookup {
                     throw new InvalidInputException(field.getKey(), "unknown field; if it belongs to spec, indent it");
                 }
             }
-            resource.parseSpec();
-            CrdSchema.check(resource);
+            if (!(resource instanceof AgentSandbox sandbox)
+                    || sandbox.templateUse().isEmpty()) {
+                resource.parseSpec();
+            }
+            Crds.check(resource.getClass(), resource.getSpec());
             check.run(resource);
             return resource;
         } catch (InvalidInputException e) {
@@ -162,7 +175,24 @@ public final class Manifests implements Lookup {
             throw new InvalidInputException(
                     "metadata.name", "may have at most " + LONGEST_SANDBOX_NAME + " characters");
         }
-        Sandbox.accept(sandbox);
+        if (sandbox.templateUse().isEmpty()) {
+            Sandbox.accept(sandbox);
+        }
+    }
+
+    private void fillTemplate(AgentSandbox sandbox) throws InvalidInputException {
+        TemplateUse use = sandbox.templateUse().orElse(null);
+        if (use != null) {
+            Located<ClusterSandboxTemplate> template =
+                    templates.get(use.templateRef().name());
+            if (template == null) {
+                throw new InvalidInputException(
+                        "spec.templateRef",
+                        "the files hold no ClusterSandboxTemplate '"
+                                + use.templateRef().name() + "'; add it with -f");
+            }
+            sandbox.useTemplate(Template.accept(template.resource()).fill(use.parameters()));
+        }
     }
 
     private <T> void put(Map<String, Located<T>> known, YamlDocument document, T resource)

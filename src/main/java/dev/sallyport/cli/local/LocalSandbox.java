@@ -186,7 +186,7 @@ public final class LocalSandbox implements Closeable {
                 children.end(agent);
             }
             try {
-                if (!kernel.stop(SEAL_WAIT)) {
+                if (!kernel.stop(null, SEAL_WAIT)) {
                     throw new IOException(
                             "the audit's last entries are still in the spool; the next command with this --state stores them");
                 }

@@ -2,12 +2,12 @@ package dev.sallyport.collector.approval;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
 import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.resource.ApprovalStatus;
 import dev.sallyport.resource.Events;
 import dev.sallyport.resource.ToolApproval;
+import dev.sallyport.resource.Users;
 import dev.sallyport.spec.ApprovalPhase;
 import dev.sallyport.spec.ApprovalSpec;
 import dev.sallyport.text.InvalidInputException;
@@ -155,16 +155,7 @@ public final class KubernetesApprovals implements ApprovalStore {
 
     @Override
     public String user() throws IOException {
-        return ask(() -> kubernetes
-                .getKubernetesSerialization()
-                .unmarshal(
-                        kubernetes.raw(
-                                "/apis/authentication.k8s.io/v1/selfsubjectreviews",
-                                "POST",
-                                "{\"apiVersion\": \"authentication.k8s.io/v1\", \"kind\": \"SelfSubjectReview\"}"),
-                        JsonNode.class)
-                .at("/status/userInfo/username")
-                .asText());
+        return ask(() -> Users.nameOf(kubernetes));
     }
 
     @Override

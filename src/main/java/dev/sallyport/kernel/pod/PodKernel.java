@@ -13,8 +13,10 @@ import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.KernelConfig;
 import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.spec.StopRequest;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
+import dev.sallyport.text.LogLine;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileSystemException;
@@ -22,8 +24,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 
@@ -36,9 +36,8 @@ public final class PodKernel {
     private static final Path CONFIG = Path.of(PodLayout.CONFIG_FOLDER);
 
     private final Credentials credentials = new Credentials();
-    private final KernelLog log = new KernelLog(
-            credentials.redactor(),
-            line -> System.err.println(Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + line));
+    private final KernelLog log =
+            new KernelLog(credentials.redactor(), line -> System.err.println(LogLine.of("INFO", line)));
     private volatile int exitCode;
     private String notedImages = "";
 
@@ -62,8 +61,10 @@ public final class PodKernel {
         courier.deliver();
         boolean fenced = isFenced();
         Path policyVersion = policyVersion();
-        Kernel kernel = new Kernel(wiring(config, fenced), readPolicy(policyVersion));
+        PolicyBundle bundle = readPolicy(policyVersion);
+        Kernel kernel = new Kernel(wiring(config, fenced), bundle);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(kernel)));
+        obeyStop(kernel, bundle);
         if (!fenced) {
             throw new IOException(
                     "the network fence is not in force. The pod needs a runtime with nftables, and a fence container that ran.");
@@ -89,7 +90,7 @@ public final class PodKernel {
         if (collector == null || !collector.matches("https://[-.a-z0-9]+:\\d{1,5}")) {
             throw new InvalidInputException(PodLayout.COLLECTOR_URL_VARIABLE, "must be https://HOST:PORT");
         }
-        SSLContext trust = CollectorTrust.of(Files.readAllBytes(CONFIG.resolve(PodLayout.COLLECTOR_CA_FILE)));
+        SSLContext trust = CollectorTrust.following(CONFIG.resolve(PodLayout.COLLECTOR_CA_FILE));
         HttpsReceiver link =
                 new HttpsReceiver(URI.create(collector), trust, Path.of(PodLayout.TOKEN_FOLDER, PodLayout.TOKEN_FILE));
         return new Kernel.Wiring(
@@ -114,13 +115,24 @@ public final class PodKernel {
                 Path version = policyVersion();
                 if (!version.equals(seen)) {
                     seen = version;
-                    kernel.usePolicy(readPolicy(version));
+                    PolicyBundle bundle = readPolicy(version);
+                    kernel.usePolicy(bundle);
+                    obeyStop(kernel, bundle);
                 }
                 noteImages(kernel);
                 courier.deliver();
             } catch (IOException | InvalidInputException e) {
                 log.accept("Keeping the last good policy and credentials: " + e);
             }
+        }
+    }
+
+    /** After a stop it waits for the pod's end, since a kernel that exited would be started again. */
+    private void obeyStop(Kernel kernel, PolicyBundle bundle) throws IOException, InterruptedException {
+        if (bundle instanceof PolicyBundle.Stopped(StopRequest request)) {
+            log.accept(request.sentence());
+            kernel.stop(request, SEAL_WAIT);
+            Thread.sleep(Long.MAX_VALUE);
         }
     }
 
@@ -145,7 +157,7 @@ public final class PodKernel {
     private void stop(Kernel kernel) {
         boolean sealed = false;
         try {
-            sealed = kernel.stop(SEAL_WAIT);
+            sealed = kernel.stop(null, SEAL_WAIT);
             if (!sealed) {
                 log.accept("The collector has not acknowledged the audit's seal.");
             }

@@ -1,12 +1,14 @@
 package dev.sallyport.kernel.pod;
 
 import dev.sallyport.kernel.Kernel;
+import dev.sallyport.kernel.KernelMetrics;
 import dev.sallyport.protocol.PodLayout;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 
-/** Answers the kubelet. Each server's readiness is the kernel's view of it, which is how it reaches the operator. */
+/** Answers the kubelet and Prometheus. Each server's readiness is the kernel's view of it, which is how it reaches the operator. */
 final class Probes {
     private Probes() {}
 
@@ -19,15 +21,23 @@ final class Probes {
                             .setIdleTimeout(5)
                             .setHttp2ClearTextEnabled(false))
                     .exceptionHandler(_ -> {})
-                    .requestHandler(request -> request.response()
-                            .setStatusCode(status(kernel, request.uri()))
-                            .end())
+                    .requestHandler(request -> answer(kernel, request))
                     .listen()
                     .toCompletionStage()
                     .toCompletableFuture()
                     .get();
         } catch (ExecutionException e) {
             throw new IOException("cannot listen on port " + PodLayout.PROBE_PORT + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static void answer(Kernel kernel, HttpServerRequest request) {
+        if (request.uri().equals(PodLayout.METRICS_PATH)) {
+            request.response()
+                    .putHeader("Content-Type", KernelMetrics.CONTENT_TYPE)
+                    .end(kernel.metrics());
+        } else {
+            request.response().setStatusCode(status(kernel, request.uri())).end();
         }
     }
 

@@ -93,7 +93,7 @@ public final class Rehearsal {
                         "{\"name\": \"read_file\", \"arguments\": {\"path\": \"/v/" + call + "\"}}");
             }
         }
-        kernel.stop(Duration.ofSeconds(10));
+        kernel.stop(null, Duration.ofSeconds(10));
     }
 
     private static HttpResponse<String> post(HttpClient client, URI url, String session, String method, String params)

@@ -15,6 +15,9 @@ public final class Conditions {
     public static final String RESOLVED_REFS = "ResolvedRefs";
     public static final String TOOLS_PINNED = "ToolsPinned";
     public static final String READY = "Ready";
+    public static final String COMPLETE = "Complete";
+    public static final String FAILED = "Failed";
+    public static final String STOPPED = "Stopped";
 
     private final List<StatusCondition> before;
     private final long generation;
@@ -27,7 +30,16 @@ public final class Conditions {
     }
 
     public StatusCondition of(String type, Finding finding) {
-        String status = finding.reason().holds() ? "True" : "False";
+        return of(
+                type,
+                finding,
+                type.equals(STOPPED)
+                        ? finding.reason() == Reason.STOPPED
+                        : finding.reason().holds());
+    }
+
+    public StatusCondition of(String type, Finding finding, boolean holds) {
+        String status = holds ? "True" : "False";
         String since = earlier(type)
                 .filter(condition -> condition.status().equals(status))
                 .map(StatusCondition::lastTransitionTime)

@@ -46,7 +46,10 @@ final class Identities {
                 .build();
     }
 
-    static SecurityContext fence() {
+    static SecurityContext fence(Installation.FenceMode mode) {
+        if (mode == Installation.FenceMode.NODE) {
+            return kernel();
+        }
         return unprivileged()
                 .withRunAsUser(0L)
                 .withRunAsGroup(0L)

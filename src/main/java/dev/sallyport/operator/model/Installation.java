@@ -6,6 +6,7 @@ import dev.sallyport.spec.ResourcesSpec;
 import java.net.URI;
 import java.util.Optional;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /** What the chart tells the operator, which is the same for every sandbox. {@code network} holds the variables of {@link Outside}. */
 public record Installation(
@@ -14,7 +15,16 @@ public record Installation(
         String imagePullPolicy,
         ResourcesSpec kernelResources,
         String collectorAuthority,
-        SortedMap<String, String> network) {
+        SortedMap<String, String> network,
+        FenceMode fenceMode,
+        @Nullable String metricsNamespace) {
+
+    /** Who loads a pod's network rules. */
+    public enum FenceMode {
+        POD,
+        NODE
+    }
+
     static final String COLLECTOR = "sallyport-collector";
 
     public URI collectorUrl() {

@@ -13,9 +13,17 @@ public final class Names {
 
     static final String IMAGES_ANNOTATION = "sallyport.dev/images-digest";
     static final String SERVICE_ACCOUNT = "sallyport-sandbox";
-    static final String AGENT = "agent";
-    static final String KERNEL = "kernel";
-    static final String FENCE = "fence";
+    static final String AUTHORITY_ANNOTATION = "sallyport.dev/authority-digest";
+
+    /** Holds a pod back until the sandbox's status names it, so that no run can go unrecorded and be repeated. */
+    public static final String SCHEDULING_GATE = "sallyport.dev/recorded";
+
+    /** Starts the name of every container but the agent's. Admission knows those that exec may not reach by it. */
+    static final String GUARDED = "sallyport-";
+
+    public static final String AGENT = "agent";
+    public static final String KERNEL = GUARDED + "kernel";
+    static final String FENCE = GUARDED + "fence";
 
     private Names() {}
 
@@ -29,7 +37,11 @@ public final class Names {
         return sandbox + "." + volume;
     }
 
-    /** Of a server's container, and of the volume with its pipes. */
+    static String serverContainer(String server) {
+        return GUARDED + server(server);
+    }
+
+    /** Of the volume with a server's pipes, and of its image in the audit. */
     static String server(String server) {
         return "server-" + server;
     }

@@ -66,6 +66,8 @@ final class PodContainers {
                 .withEnv(literalVariables(setup.environment()))
                 .addAllToEnv(variables(agent.env()))
                 .withWorkingDir(setup.workingFolder().orElse(null))
+                .withStdin(agent.interactive())
+                .withTty(agent.interactive())
                 .withResources(resources(agent.resources()))
                 .withSecurityContext(Identities.confined(Identities.AGENT_GROUP));
         for (VolumeSpec volume : spec.volumes()) {
@@ -85,7 +87,7 @@ final class PodContainers {
     private Container step(AgentSetup.Step step) {
         VolumeSpec volume = step.volume();
         VolumeMount folder = volume == null ? mount(PodVolumes.HOME, HOME, false) : data(volume, false);
-        return ours(step.name())
+        return ours(Names.GUARDED + step.name())
                 .withCommand(step.command().stream().map(PodContainers::literal).toList())
                 .withWorkingDir(folder.getMountPath())
                 .withSecurityContext(Identities.confined(Identities.AGENT_GROUP))
@@ -95,9 +97,10 @@ final class PodContainers {
 
     private Container fence() {
         return ours(Names.FENCE)
-                .withCommand("/opt/sallyport/bin/fence")
-                .addToEnv(variable("SALLYPORT_FENCE_RULES", FenceRules.of(spec)))
-                .withSecurityContext(Identities.fence())
+                .withCommand(
+                        "/opt/sallyport/bin/fence", installation.fenceMode().name())
+                .addToEnv(variable(PodLayout.FENCE_RULES_VARIABLE, FenceRules.of(spec)))
+                .withSecurityContext(Identities.fence(installation.fenceMode()))
                 .addToVolumeMounts(mount(PodVolumes.LAUNCHER, LAUNCHER_FOLDER, false))
                 .addAllToVolumeMounts(serverFolders())
                 .build();
@@ -107,6 +110,10 @@ final class PodContainers {
         return ours(Names.KERNEL)
                 .withRestartPolicy(SIDECAR)
                 .withArgs("kernel")
+                .addNewPort()
+                .withName("metrics")
+                .withContainerPort(PodLayout.PROBE_PORT)
+                .endPort()
                 .addToEnv(variable(
                         PodLayout.COLLECTOR_URL_VARIABLE,
                         installation.collectorUrl().toString()))
@@ -143,7 +150,7 @@ final class PodContainers {
         ServerContainerSpec wanted = server.container();
         String folder = Names.server(server.name());
         ContainerBuilder container = new ContainerBuilder()
-                .withName(folder)
+                .withName(Names.serverContainer(server.name()))
                 .withImage(wanted.image())
                 .withRestartPolicy(SIDECAR)
                 .withCommand(LAUNCHER_FOLDER + "/busybox", "sh", LAUNCHER_FOLDER + "/launch")
@@ -179,7 +186,7 @@ final class PodContainers {
     }
 
     /** The fence asks for what the kernel does, which adds nothing to the pod's share and satisfies any quota. */
-    private ContainerBuilder ours(String name) {
+    ContainerBuilder ours(String name) {
         return new ContainerBuilder()
                 .withName(name)
                 .withImage(installation.image())
@@ -205,7 +212,7 @@ final class PodContainers {
                 .withTimeoutSeconds(3);
     }
 
-    private static VolumeMount data(VolumeSpec volume, boolean readOnly) {
+    static VolumeMount data(VolumeSpec volume, boolean readOnly) {
         return mount(Names.data(volume.name()), volume.mountPath(), readOnly);
     }
 

@@ -1,15 +1,19 @@
 package dev.sallyport.operator.model;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.base.Strings;
+import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.resource.SandboxStatus.Phase;
 import dev.sallyport.spec.CredentialSpec;
 import dev.sallyport.spec.SandboxSpec;
 import dev.sallyport.spec.ServerSpec;
+import dev.sallyport.text.LogLine;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.Duration;
@@ -21,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a pod's status for the sandbox's user, who then need not look at the pod. */
 public final class PodReport {
@@ -39,11 +44,46 @@ public final class PodReport {
     public PodReport(SandboxSpec spec, Pod pod) {
         this.spec = spec;
         this.pod = pod;
-        this.status = requireNonNullElse(pod.getStatus(), new PodStatus());
+        this.status = statusOf(pod);
     }
 
-    public Phase phase() {
-        return switch (requireNonNullElse(status.getPhase(), "")) {
+    private static PodStatus statusOf(Pod pod) {
+        return requireNonNullElseGet(pod.getStatus(), PodStatus::new);
+    }
+
+    public static @Nullable Integer exitCodeOf(Pod pod) {
+        return container(pod, Names.AGENT)
+                .map(ContainerStatus::getState)
+                .map(ContainerState::getTerminated)
+                .map(ContainerStateTerminated::getExitCode)
+                .orElse(null);
+    }
+
+    public static boolean hasKernel(Pod pod) {
+        return isRunning(pod, Names.KERNEL);
+    }
+
+    /** The rules that a pod's fence container is waiting for the node to load. */
+    public static Optional<String> awaitedRules(Pod pod) {
+        return pod.getSpec().getInitContainers().stream()
+                .filter(fence -> fence.getName().equals(Names.FENCE)
+                        && fence.getCommand().contains(Installation.FenceMode.NODE.name())
+                        && isRunning(pod, Names.FENCE))
+                .flatMap(fence -> fence.getEnv().stream())
+                .filter(variable -> variable.getName().equals(PodLayout.FENCE_RULES_VARIABLE))
+                .map(EnvVar::getValue)
+                .findFirst();
+    }
+
+    private static boolean isRunning(Pod pod, String name) {
+        return container(pod, name)
+                .map(ContainerStatus::getState)
+                .map(ContainerState::getRunning)
+                .isPresent();
+    }
+
+    public static Phase phaseOf(Pod pod) {
+        return switch (requireNonNullElse(statusOf(pod).getPhase(), "")) {
             case "Succeeded" -> pod.isMarkedForDeletion() ? Phase.FAILED : Phase.SUCCEEDED;
             case "Failed" -> Phase.FAILED;
             case "Running" -> Phase.RUNNING;
@@ -52,15 +92,12 @@ public final class PodReport {
     }
 
     static Map<String, String> images(Pod pod) {
-        PodStatus status = requireNonNullElse(pod.getStatus(), new PodStatus());
-        List<ContainerStatus> all = Stream.concat(
-                        status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream())
-                .toList();
+        List<ContainerStatus> all = containers(pod).toList();
         return all.stream().anyMatch(container -> Strings.isNullOrEmpty(container.getImageID()))
                 ? Map.of()
                 : all.stream()
                         .collect(Collectors.toMap(
-                                ContainerStatus::getName,
+                                container -> container.getName().replaceFirst("^" + Names.GUARDED, ""),
                                 ContainerStatus::getImageID,
                                 (first, _) -> first,
                                 TreeMap::new));
@@ -82,6 +119,11 @@ public final class PodReport {
         return ending().or(this::unschedulable)
                 .or(() -> mountFailure(mountFailures))
                 .or(this::containerFault)
+                .or(
+                        () -> awaitedRules(pod)
+                                .map(
+                                        _ -> Reason.AWAITING_FENCE.because(
+                                                "The pod waits for its node to load the network fence. If that lasts, run: sallyport doctor")))
                 .or(this::kernelFault)
                 .or(() -> serverFault(wasUp, now))
                 .orElseGet(() -> isUp(Names.AGENT)
@@ -92,10 +134,10 @@ public final class PodReport {
     }
 
     private Optional<Finding> ending() {
-        return switch (phase()) {
+        return switch (phaseOf(pod)) {
             case SUCCEEDED -> Optional.of(Reason.COMPLETED.because("The agent exited with code 0."));
             case FAILED -> Optional.of(failure());
-            case PENDING, RUNNING ->
+            case PENDING, RUNNING, SUSPENDED ->
                 pod.isMarkedForDeletion()
                         ? Optional.of(Reason.STOPPING.because("The pod is being deleted."))
                         : Optional.empty();
@@ -103,6 +145,9 @@ public final class PodReport {
     }
 
     private Finding failure() {
+        if ("DeadlineExceeded".equals(status.getReason())) {
+            return pastDeadline();
+        }
         if (pod.isMarkedForDeletion() || status.getReason() != null) {
             return lost(requireNonNullElse(status.getMessage(), "The pod was deleted."));
         }
@@ -110,9 +155,9 @@ public final class PodReport {
                 .filter(exit -> exit.getExitCode() != 0)
                 .map(exit -> Reason.FENCE_FAILED.because(
                         "The network fence could not be set up; the node needs nftables." + lastWords(exit)))
-                .or(() -> containers()
+                .or(() -> containers(pod)
                         .map(ContainerStatus::getName)
-                        .filter(name -> name.startsWith(AgentSetup.STEP_PREFIX))
+                        .filter(name -> name.startsWith(Names.GUARDED + AgentSetup.STEP_PREFIX))
                         .flatMap(name -> exit(name).filter(exit -> exit.getExitCode() != 0).stream()
                                 .map(exit -> Reason.SETUP_FAILED.because(
                                         "Container " + name + " failed." + lastWords(exit))))
@@ -121,6 +166,10 @@ public final class PodReport {
                         .map(exit -> Reason.AGENT_FAILED.because("The agent exited with code " + exit.getExitCode()
                                 + " (" + exit.getReason() + ")." + lastWords(exit))))
                 .orElseGet(() -> lost("The pod failed."));
+    }
+
+    public static Finding pastDeadline() {
+        return Reason.DEADLINE_EXCEEDED.because("The sandbox ran past spec.activeDeadlineSeconds.");
     }
 
     public static Finding lost(String how) {
@@ -161,7 +210,7 @@ public final class PodReport {
     }
 
     private Optional<Finding> containerFault() {
-        for (ContainerStatus container : containers().toList()) {
+        for (ContainerStatus container : containers(pod).toList()) {
             var waiting =
                     container.getState() == null ? null : container.getState().getWaiting();
             String reason = waiting == null ? "" : requireNonNullElse(waiting.getReason(), "");
@@ -201,9 +250,9 @@ public final class PodReport {
                 .toList();
         return overdue.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Reason.SERVER_UNAVAILABLE.because(
-                        "No answer from server " + String.join(", ", overdue) + ". Its errors are in: kubectl logs "
-                                + pod.getMetadata().getName() + " -c " + Names.KERNEL));
+                : Optional.of(Reason.SERVER_UNAVAILABLE.because("No answer from server " + String.join(", ", overdue)
+                        + ". Its errors are in: sallyport logs --kernel "
+                        + pod.getMetadata().getName()));
     }
 
     private boolean isOverdue(String server, Instant now) {
@@ -230,7 +279,7 @@ public final class PodReport {
     private String containerFor(String server) {
         return spec.containedServers().stream()
                         .anyMatch(contained -> contained.name().equals(server))
-                ? Names.server(server)
+                ? Names.serverContainer(server)
                 : Names.KERNEL;
     }
 
@@ -239,7 +288,7 @@ public final class PodReport {
                 .strip()
                 .lines()
                 .reduce((_, last) -> last)
-                .map(line -> " " + line)
+                .map(line -> " " + LogLine.messageIn(line))
                 .orElse("");
     }
 
@@ -254,12 +303,17 @@ public final class PodReport {
     }
 
     private Optional<ContainerStatus> container(String name) {
-        return containers()
+        return container(pod, name);
+    }
+
+    private static Optional<ContainerStatus> container(Pod pod, String name) {
+        return containers(pod)
                 .filter(container -> container.getName().equals(name))
                 .findFirst();
     }
 
-    private Stream<ContainerStatus> containers() {
+    private static Stream<ContainerStatus> containers(Pod pod) {
+        PodStatus status = statusOf(pod);
         return Stream.concat(status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream());
     }
 }

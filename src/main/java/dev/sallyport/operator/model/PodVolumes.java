@@ -65,7 +65,7 @@ final class PodVolumes {
                 .build();
     }
 
-    private static Volume data(Sandbox sandbox, VolumeSpec volume) {
+    static Volume data(Sandbox sandbox, VolumeSpec volume) {
         VolumeBuilder data = named(Names.data(volume.name()));
         String claim = volume.storage() != null ? Names.claim(sandbox.name(), volume.name()) : volume.claimName();
         if (claim != null) {

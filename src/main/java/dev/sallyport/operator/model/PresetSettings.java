@@ -57,7 +57,7 @@ record PresetSettings(List<String> command, Map<String, String> environment, Map
                         .findFirst(),
                 longestCall + 120,
                 !Boolean.FALSE.equals(spec.agent().builtInTools()),
-                false);
+                spec.agent().isInteractive());
         return switch (preset) {
             case CLAUDE_CODE -> claudeCode(terms);
             case CODEX -> codex(terms);

@@ -29,6 +29,18 @@ public record Sandbox(
         SandboxSpec spec) {
     public static Sandbox accept(AgentSandbox resource) throws InvalidInputException {
         SandboxSpec spec = resource.parseSpec();
+        check(spec);
+        ObjectMeta metadata = resource.getMetadata();
+        return new Sandbox(
+                metadata.getNamespace(),
+                metadata.getName(),
+                requireNonNullElse(metadata.getUid(), ""),
+                metadata.getAnnotations().get(AgentSandbox.CREATOR),
+                new TreeMap<>(metadata.getLabels()),
+                spec);
+    }
+
+    static void check(SandboxSpec spec) throws InvalidInputException {
         SandboxValidation.check(spec);
         Problems problems = new Problems();
         Problems.each("spec.servers", spec.servers(), (at, server) -> {
@@ -42,14 +54,6 @@ public record Sandbox(
         Endpoints.check(spec, problems);
         DoorPlan.check(spec, problems);
         problems.throwIfAny();
-        ObjectMeta metadata = resource.getMetadata();
-        return new Sandbox(
-                metadata.getNamespace(),
-                metadata.getName(),
-                requireNonNullElse(metadata.getUid(), ""),
-                metadata.getAnnotations().get(AgentSandbox.CREATOR),
-                new TreeMap<>(metadata.getLabels()),
-                spec);
     }
 
     public KernelConfig kernelConfig() {

@@ -6,20 +6,26 @@ import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.CollectorApi;
 import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.spec.SandboxSpec;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
+import dev.sallyport.text.Sha256;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
+import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyEgressRuleBuilder;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRuleBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPortBuilder;
 import java.util.List;
@@ -98,7 +104,7 @@ public record SandboxObjects(
                 .build();
     }
 
-    /** The second layer: nothing comes in, and only DNS, the collector and the ports that the spec names can be reached. */
+    /** The second layer: nothing but Prometheus comes in, and only DNS, the collector and the ports that the spec names can be reached. */
     private static NetworkPolicy networkPolicy(Sandbox sandbox, Installation installation) {
         return new NetworkPolicyBuilder()
                 .withMetadata(
@@ -108,6 +114,16 @@ public record SandboxObjects(
                 .addToMatchLabels(Names.SANDBOX_LABEL, sandbox.name())
                 .endPodSelector()
                 .withPolicyTypes("Ingress", "Egress")
+                .withIngress(Stream.ofNullable(installation.metricsNamespace())
+                        .map(scraper -> new NetworkPolicyIngressRuleBuilder()
+                                .withPorts(port("TCP", PodLayout.PROBE_PORT))
+                                .addNewFrom()
+                                .withNewNamespaceSelector()
+                                .addToMatchLabels("kubernetes.io/metadata.name", scraper)
+                                .endNamespaceSelector()
+                                .endFrom()
+                                .build())
+                        .toList())
                 // To any address, since a node-local resolver is no pod that a selector could name.
                 .addNewEgress()
                 .withPorts(port("UDP", DNS_PORT), port("TCP", DNS_PORT))
@@ -161,20 +177,52 @@ public record SandboxObjects(
         PodContainers containers = new PodContainers(sandbox.spec(), installation);
         return new PodBuilder()
                 .withMetadata(Names.ownedBy(sandbox, sandbox.name())
+                        .addToLabels(sandbox.spec().podLabels())
                         .addToAnnotations("kubectl.kubernetes.io/default-container", Names.AGENT)
                         .addToAnnotations(Names.POLICY_ANNOTATION, bundle.digest())
+                        .addToAnnotations(
+                                Names.AUTHORITY_ANNOTATION,
+                                "sha256:"
+                                        + Sha256.hex(installation
+                                                .collectorAuthority()
+                                                .getBytes(UTF_8)))
                         .build())
-                .withNewSpec()
+                .withSpec(placed(sandbox.spec())
+                        .addNewSchedulingGate(Names.SCHEDULING_GATE)
+                        .withTerminationGracePeriodSeconds(GRACE_SECONDS)
+                        .withActiveDeadlineSeconds(
+                                Optional.ofNullable(sandbox.spec().activeDeadlineSeconds())
+                                        .map(Integer::longValue)
+                                        .orElse(null))
+                        .withInitContainers(containers.beforeAgent())
+                        .withContainers(containers.agent())
+                        .withVolumes(PodVolumes.of(sandbox))
+                        .build())
+                .build();
+    }
+
+    /** What every pod of a sandbox has. */
+    static PodSpecBuilder placed(SandboxSpec spec) {
+        return new PodSpecBuilder()
                 .withRestartPolicy("Never")
-                .withTerminationGracePeriodSeconds(GRACE_SECONDS)
                 .withServiceAccountName(Names.SERVICE_ACCOUNT)
                 .withAutomountServiceAccountToken(false)
                 .withEnableServiceLinks(false)
                 .withSecurityContext(Identities.pod())
-                .withInitContainers(containers.beforeAgent())
-                .withContainers(containers.agent())
-                .withVolumes(PodVolumes.of(sandbox))
-                .endSpec()
-                .build();
+                .withNodeSelector(spec.nodeSelector())
+                .withTolerations(spec.tolerations().stream()
+                        .map(each -> new TolerationBuilder()
+                                .withKey(each.key())
+                                .withOperator(each.operator())
+                                .withValue(each.value())
+                                .withEffect(each.effect())
+                                .withTolerationSeconds(each.tolerationSeconds())
+                                .build())
+                        .toList())
+                .withPriorityClassName(spec.priorityClassName())
+                .withRuntimeClassName(spec.runtimeClassName())
+                .withImagePullSecrets(spec.imagePullSecrets().stream()
+                        .map(secret -> new LocalObjectReference(secret.name()))
+                        .toList());
     }
 }

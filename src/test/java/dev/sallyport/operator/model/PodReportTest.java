@@ -21,10 +21,10 @@ class PodReportTest {
     @CsvSource(delimiter = '|', textBlock = """
             {conditions: [{type: PodScheduled, reason: Unschedulable, message: no room}]} | Unschedulable | no room
             {phase: Failed, reason: Evicted, message: low on disk} | PodLost | low on disk
-            {phase: Failed, initContainerStatuses: [{name: fence, state: {terminated: {exitCode: 1, message: no nft}}}]} | FenceFailed | no nft
+            {phase: Failed, initContainerStatuses: [{name: sallyport-fence, state: {terminated: {exitCode: 1, message: no nft}}}]} | FenceFailed | no nft
             {phase: Failed, containerStatuses: [{name: agent, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]} | AgentFailed | 137 (OOMKilled)
             {phase: Failed, containerStatuses: [{name: agent, state: {terminated: {exitCode: 1, message: "\\e[2J"}}}]} | AgentFailed | \\u001b[2J
-            {initContainerStatuses: [{name: kernel, lastState: {terminated: {exitCode: 1, message: no fence}}}]} | KernelFailed | no fence
+            {initContainerStatuses: [{name: sallyport-kernel, lastState: {terminated: {exitCode: 1, message: no fence}}}]} | KernelFailed | no fence
             {containerStatuses: [{name: agent, image: a, state: {waiting: {reason: ImagePullBackOff}}}]} | BadImage | cannot get image a
             {} | Starting | starting
             """)
@@ -33,7 +33,7 @@ class PodReportTest {
                 .withNewMetadata()
                 .withName("pod")
                 .endMetadata()
-                .withStatus(Yaml.MAPPER.readValue(status, PodStatus.class))
+                .withNewSpec().endSpec().withStatus(Yaml.MAPPER.readValue(status, PodStatus.class))
                 .build();
 
         Finding finding = new PodReport(SPEC, pod).readiness(List.of(), false, Instant.EPOCH);

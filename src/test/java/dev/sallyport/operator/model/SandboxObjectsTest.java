@@ -32,7 +32,9 @@ class SandboxObjectsTest {
             "IfNotPresent",
             Yaml.bind("{requests: {cpu: 25m, memory: 128Mi}, limits: {memory: 512Mi}}", ResourcesSpec.class),
             "THE COLLECTOR'S AUTHORITY",
-            new TreeMap<>(Map.of(Outside.PROXY_VARIABLE, "http://proxy.example:3128")));
+            new TreeMap<>(Map.of(Outside.PROXY_VARIABLE, "http://proxy.example:3128")),
+            Installation.FenceMode.POD,
+            "monitoring");
 
     static List<Path> cases() throws IOException {
         try (Stream<Path> folders = Files.list(Path.of("src/test/golden"))) {
@@ -77,7 +79,7 @@ class SandboxObjectsTest {
                 .filteredOn(container ->
                         container.getVolumeMounts().stream().anyMatch(mount -> guarded.contains(mount.getName())))
                 .extracting(Container::getName)
-                .containsExactly("kernel");
+                .containsExactly("sallyport-kernel");
         assertThat(containers).flatExtracting(Container::getEnv).allMatch(variable -> variable.getValueFrom() == null);
         assertThat(pod.getAutomountServiceAccountToken()).isFalse();
     }

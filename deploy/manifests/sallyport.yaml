@@ -1,0 +1,1123 @@
+# Generated from helm/sallyport by `bin/test update`. Do not edit.
+---
+# Source: sallyport/templates/budgets.yaml
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: sallyport-operator
+  namespace: sallyport
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {app.kubernetes.io/name: sallyport-operator}
+---
+# Source: sallyport/templates/budgets.yaml
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: sallyport-collector
+  namespace: sallyport
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {app.kubernetes.io/name: sallyport-collector}
+---
+# Source: sallyport/templates/keys-job.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  namespace: sallyport
+  name: sallyport-keys
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+---
+# Source: sallyport/templates/rbac-services.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  namespace: sallyport
+  name: sallyport-operator
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+---
+# Source: sallyport/templates/rbac-services.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  namespace: sallyport
+  name: sallyport-collector
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+---
+# Source: sallyport/templates/keys-job.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-keys
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [sallyport-names], verbs: [get, patch]}
+---
+# Source: sallyport/templates/rbac-services.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-operator
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [clustertoolpolicies, clustersandboxtemplates]
+    verbs: [get, list, watch]
+  - apiGroups: [sallyport.dev]
+    resources: [clustertoolpolicies/status, clustersandboxtemplates/status]
+    verbs: [patch]
+  # Their labels say which cluster policies apply.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch]
+  # Whether a stream is sealed and which tools it withholds, and nothing of its calls.
+  - apiGroups: [sallyport.dev]
+    resources: [auditstreams]
+    verbs: [list]
+---
+# Source: sallyport/templates/rbac-services.yaml
+# What the operator may do in the namespaces that it serves.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-operator-sandboxes
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes, toolpolicies, toolprofiles]
+    verbs: [get, list, watch]
+  # For the finalizer, and for ttlSecondsAfterFinished.
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes]
+    verbs: [patch, delete]
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes/status, toolpolicies/status, toolprofiles/status]
+    verbs: [patch]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list, watch, create, update]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [get, list, watch, create, update]
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims, serviceaccounts]
+    verbs: [get, create]
+  # The kubelet's events are how the operator learns of a missing Secret.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list, watch, create]
+---
+# Source: sallyport/templates/rbac-services.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-collector
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [authentication.k8s.io]
+    resources: [tokenreviews]
+    verbs: [create]
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
+    verbs: [create]
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes]
+    verbs: [get, list]
+  - apiGroups: [sallyport.dev]
+    resources: [toolapprovals]
+    verbs: [get, list, watch, create, delete]
+  - apiGroups: [sallyport.dev]
+    resources: [toolapprovals/status]
+    verbs: [get, patch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  # The authority that signs users' client certificates, in kube-system.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [extension-apiserver-authentication]
+    verbs: [get]
+---
+# Source: sallyport/templates/rbac-users.yaml
+# Bind this in a namespace, or cluster-wide, to whoever may read the audit there.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-auditor
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [auditentries, auditstreams, agentsandboxes]
+    verbs: [list]
+---
+# Source: sallyport/templates/rbac-users.yaml
+# Bind this to whoever may answer escalated calls. Admission lets them add a verdict in their own name, and no more.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-approver
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [toolapprovals]
+    verbs: [get, list, watch, patch, update]
+---
+# Source: sallyport/templates/rbac-users.yaml
+# Bind this to whoever may run agents in a namespace. It gives no right on Secrets, and none on policies.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-author
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [agentsandboxes]
+    verbs: [get, list, watch, create, patch, update, delete]
+---
+# Source: sallyport/templates/rbac-users.yaml
+# For logs, cp and attach. RBAC cannot pick pods by label, so it covers the namespace's other pods too.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-pod-access
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - {apiGroups: [""], resources: [pods, pods/log], verbs: [get]}
+  - {apiGroups: [""], resources: [pods/exec, pods/attach], verbs: [get, create]}
+---
+# Source: sallyport/templates/rbac-users.yaml
+# Bind this to whoever may press the stop button. Admission lets them write status.stop in their own name, and no more.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-responder
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - {apiGroups: [sallyport.dev], resources: [agentsandboxes], verbs: [get, list, watch]}
+  - {apiGroups: [sallyport.dev], resources: [agentsandboxes/status], verbs: [get, patch]}
+---
+# Source: sallyport/templates/rbac-users.yaml
+# Lifts the admission guards on sandbox pods and their ConfigMaps, and so gives access to their Secrets.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-break-glass
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [sallyport.dev]
+    resources: [breakglass]
+    verbs: [use]
+---
+# Source: sallyport/templates/rbac-users.yaml
+# Tells the CLI where Sallyport is installed, and lets it read just that.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sallyport-discovery
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    sallyport.dev/namespace: "sallyport"
+    sallyport.dev/fence-mode: Pod
+    sallyport.dev/namespaces: ""
+    sallyport.dev/collectors: sallyport-collector-0
+rules:
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [sallyport-discovery]
+    verbs: [get]
+---
+# Source: sallyport/templates/keys-job.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: sallyport-keys
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: sallyport-keys}
+subjects: [{kind: ServiceAccount, name: sallyport-keys, namespace: sallyport}]
+---
+# Source: sallyport/templates/rbac-services.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: sallyport-operator
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: sallyport-operator}
+subjects: [{kind: ServiceAccount, name: sallyport-operator, namespace: sallyport}]
+---
+# Source: sallyport/templates/rbac-services.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: sallyport-operator-sandboxes
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: sallyport-operator-sandboxes}
+subjects: [{kind: ServiceAccount, name: sallyport-operator, namespace: sallyport}]
+---
+# Source: sallyport/templates/rbac-services.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: sallyport-collector
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: sallyport-collector}
+subjects: [{kind: ServiceAccount, name: sallyport-collector, namespace: sallyport}]
+---
+# Source: sallyport/templates/rbac-users.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: sallyport-discovery
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: sallyport-discovery}
+subjects:
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
+---
+# Source: sallyport/templates/keys-job.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  namespace: sallyport
+  name: sallyport-keys
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - {apiGroups: [""], resources: [secrets], verbs: [create]}
+  - {apiGroups: [""], resources: [secrets], resourceNames: [sallyport-collector-tls, sallyport-signing-key], verbs: [get]}
+---
+# Source: sallyport/templates/rbac-services.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  namespace: sallyport
+  name: sallyport-operator
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update, patch]}
+---
+# Source: sallyport/templates/rbac-services.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  namespace: sallyport
+  name: sallyport-collector
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - {apiGroups: [""], resources: [configmaps], verbs: [create]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [sallyport-checkpoint, sallyport-ca], verbs: [get, update]}
+---
+# Source: sallyport/templates/rbac-users.yaml
+# A connection to the collector, which every pod can make too. The collector checks each request itself.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: sallyport-connect
+  namespace: sallyport
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [sallyport-ca]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [pods]
+    resourceNames: [sallyport-collector-0]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [pods/portforward]
+    resourceNames: [sallyport-collector-0]
+    verbs: [get, create]
+---
+# Source: sallyport/templates/keys-job.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  namespace: sallyport
+  name: sallyport-keys
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: sallyport-keys}
+subjects: [{kind: ServiceAccount, name: sallyport-keys, namespace: sallyport}]
+---
+# Source: sallyport/templates/rbac-services.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  namespace: sallyport
+  name: sallyport-operator
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: sallyport-operator}
+subjects: [{kind: ServiceAccount, name: sallyport-operator, namespace: sallyport}]
+---
+# Source: sallyport/templates/rbac-services.yaml
+# Where checkpoints and the collector's authority are published.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  namespace: sallyport
+  name: sallyport-collector
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: sallyport-collector}
+subjects: [{kind: ServiceAccount, name: sallyport-collector, namespace: sallyport}]
+---
+# Source: sallyport/templates/rbac-users.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: sallyport-connect
+  namespace: sallyport
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: sallyport-connect}
+subjects:
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
+---
+# Source: sallyport/templates/collector.yaml
+apiVersion: v1
+kind: Service
+metadata:
+  name: sallyport-collector
+  namespace: sallyport
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  selector: {app.kubernetes.io/name: sallyport-collector}
+  ports:
+    - {name: https, port: 8443, targetPort: https}
+---
+# Source: sallyport/templates/operator.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: sallyport-operator
+  namespace: sallyport
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app.kubernetes.io/name: sallyport-operator}
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: sallyport-operator
+        app.kubernetes.io/part-of: sallyport
+        app.kubernetes.io/instance: "sallyport"
+        app.kubernetes.io/version: "0.1.0"
+    spec:
+      serviceAccountName: sallyport-operator
+      enableServiceLinks: false
+      imagePullSecrets: []
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        runAsGroup: 1000
+        fsGroup: 1000
+        fsGroupChangePolicy: OnRootMismatch
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector: {matchLabels: {app.kubernetes.io/name: sallyport-operator}}
+      containers:
+        - name: operator
+          image: "localhost/sallyport:dev"
+          imagePullPolicy: IfNotPresent
+          args: [operator]
+          env:
+            - {name: SALLYPORT_NAMESPACE, value: "sallyport"}
+            - {name: SALLYPORT_IMAGE, value: "localhost/sallyport:dev"}
+            - {name: SALLYPORT_IMAGE_PULL_POLICY, value: IfNotPresent}
+            - {name: SALLYPORT_KERNEL_RESOURCES, value: "{\"limits\":{\"memory\":\"512Mi\"},\"requests\":{\"cpu\":\"25m\",\"memory\":\"128Mi\"}}"}
+            - {name: SALLYPORT_SEAL_TIMEOUT_SECONDS, value: "60"}
+            - {name: SALLYPORT_COLLECTOR_CA_FILE, value: /sallyport/collector/ca.crt}
+            - {name: SALLYPORT_TOKEN_FILE, value: /sallyport/collector/token}
+            - {name: SALLYPORT_FENCE_MODE, value: POD}
+            - {name: SALLYPORT_LOG_LEVEL, value: INFO}
+          ports:
+            - {name: metrics, containerPort: 9000}
+          startupProbe:
+            httpGet: {path: /q/health/ready, port: metrics}
+            periodSeconds: 1
+            timeoutSeconds: 5
+            failureThreshold: 180
+          readinessProbe:
+            httpGet: {path: /q/health/ready, port: metrics}
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /q/health/live, port: metrics}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          resources: {"limits":{"memory":"512Mi"},"requests":{"cpu":"50m","memory":"256Mi"}}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: collector, mountPath: /sallyport/collector, readOnly: true}
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - name: collector
+          projected:
+            sources:
+              - secret: {name: sallyport-collector-tls, items: [{key: ca.crt, path: ca.crt}]}
+              - serviceAccountToken: {audience: sallyport-collector, path: token}
+        - {name: tmp, emptyDir: {}}
+---
+# Source: sallyport/templates/collector.yaml
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: sallyport-collector
+  namespace: sallyport
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  serviceName: sallyport-collector
+  replicas: 1
+  # With the default, a pod that never gets ready would block the upgrade that mends it.
+  podManagementPolicy: Parallel
+  selector:
+    matchLabels: {app.kubernetes.io/name: sallyport-collector}
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: sallyport-collector
+        app.kubernetes.io/part-of: sallyport
+        app.kubernetes.io/instance: "sallyport"
+        app.kubernetes.io/version: "0.1.0"
+    spec:
+      serviceAccountName: sallyport-collector
+      enableServiceLinks: false
+      imagePullSecrets: []
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        runAsGroup: 1000
+        fsGroup: 1000
+        fsGroupChangePolicy: OnRootMismatch
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector: {matchLabels: {app.kubernetes.io/name: sallyport-collector}}
+      containers:
+        - name: collector
+          image: "localhost/sallyport:dev"
+          imagePullPolicy: IfNotPresent
+          args: [collector]
+          env:
+            - {name: SALLYPORT_DATABASE, value: /sallyport/data/audit.db}
+            - {name: SALLYPORT_CHECKPOINT_SECONDS, value: "10"}
+            - {name: SALLYPORT_RETENTION_DAYS, value: "0"}
+            - {name: SALLYPORT_SINKS, value: "{\"sinks\":[]}"}
+            - {name: SALLYPORT_LOG_LEVEL, value: INFO}
+          ports:
+            - {name: https, containerPort: 8443}
+            - {name: metrics, containerPort: 9000}
+          startupProbe:
+            httpGet: {path: /q/health/ready, port: metrics}
+            periodSeconds: 1
+            timeoutSeconds: 5
+            failureThreshold: 180
+          readinessProbe:
+            httpGet: {path: /q/health/ready, port: metrics}
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /q/health/live, port: metrics}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          resources: {"limits":{"memory":"512Mi"},"requests":{"cpu":"50m","memory":"256Mi"}}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+            - {name: audit, mountPath: /sallyport/data}
+            - {name: signing, mountPath: /sallyport/signing, readOnly: true}
+            - {name: tls, mountPath: /sallyport/tls, readOnly: true}
+      volumes:
+        - {name: tmp, emptyDir: {}}
+        - name: signing
+          secret: {secretName: "sallyport-signing-key", optional: false}
+        - name: tls
+          secret: {secretName: "sallyport-collector-tls", optional: false}
+  # The claim outlives the release, and a new installation in this namespace finds it again.
+  volumeClaimTemplates:
+    - metadata: {name: audit}
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests: {storage: "10Gi"}
+---
+# Source: sallyport/templates/keys-job.yaml
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: sallyport-keys-1b34ee35
+  namespace: sallyport
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      serviceAccountName: sallyport-keys
+      enableServiceLinks: false
+      imagePullSecrets: []
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        runAsGroup: 1000
+        fsGroup: 1000
+        fsGroupChangePolicy: OnRootMismatch
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: setup
+          image: "localhost/sallyport:dev"
+          imagePullPolicy: IfNotPresent
+          args: [setup, keys, --namespace=sallyport]
+          resources: {"limits":{"memory":"512Mi"},"requests":{"cpu":"50m","memory":"256Mi"}}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts: [{name: tmp, mountPath: /tmp}]
+      volumes: [{name: tmp, emptyDir: {}}]
+---
+# Source: sallyport/templates/certificates.yaml
+# Here because it needs the authority. It only fills in names that the admission policies check, so it may fail.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: sallyport-names
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+webhooks:
+  - name: names.sallyport.dev
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: sallyport, name: sallyport-collector, port: 8443, path: /admission/names}
+    rules:
+      - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [agentsandboxes, toolapprovals]}
+    matchConditions:
+      - name: a-name-is-missing
+        expression: >-
+          request.kind.kind == 'ToolApproval' ? has(object.spec.verdict) && !has(object.spec.verdict.by) :
+          oldObject == null || (!object.metadata.?annotations[?'sallyport.dev/creator'].hasValue() &&
+          oldObject.metadata.?annotations[?'sallyport.dev/creator'].hasValue())
+---
+# Source: sallyport/templates/admission-approvals.yaml
+# The CRD keeps the request as it is, and lets a verdict be written once. This ties both to who is asking.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sallyport-approvals
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [toolapprovals]}
+  variables:
+    - {name: user, expression: request.userInfo.username}
+    - {name: asked, expression: object.spec.request}
+    - {name: deciding, expression: "has(object.spec.verdict) && (oldObject == null || !has(oldObject.spec.verdict))"}
+    - {name: revoking, expression: "has(object.spec.revokedBy) && (oldObject == null || !has(oldObject.spec.revokedBy))"}
+  validations:
+    - expression: >-
+        oldObject != null || (!variables.deciding &&
+        variables.user == 'system:serviceaccount:sallyport:sallyport-collector')
+      message: Only Sallyport creates a ToolApproval.
+      reason: Forbidden
+    - expression: >-
+        (!variables.deciding || object.spec.verdict.by == variables.user) &&
+        (!variables.revoking || object.spec.revokedBy == variables.user)
+      messageExpression: "'A verdict or a revocation must be in your own name, ' + variables.user + '.'"
+      reason: Forbidden
+    - expression: "!variables.deciding || oldObject.?status.?phase.orValue('Pending') == 'Pending'"
+      message: This request no longer waits for a verdict.
+    - expression: >-
+        !variables.deciding || !has(variables.asked.groups) ||
+        variables.asked.groups.all(rule, rule.anyOf.exists(name, name in request.userInfo.groups))
+      message: The rule lets only some groups decide; see spec.request.groups.
+      reason: Forbidden
+    - expression: >-
+        !variables.deciding || object.spec.verdict.decision == 'Deny' || variables.asked.allowSelf ||
+        (has(variables.asked.creator) && variables.asked.creator != variables.user)
+      message: The rule needs an approver other than the sandbox's creator, who must be known.
+      reason: Forbidden
+---
+# Source: sallyport/templates/admission-approvals.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sallyport-creator
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [agentsandboxes]}
+  variables:
+    - {name: creator, expression: "object.metadata.?annotations[?'sallyport.dev/creator'].orValue('')"}
+  validations:
+    - expression: >-
+        oldObject == null ? variables.creator in ['', request.userInfo.username] :
+        variables.creator == oldObject.metadata.?annotations[?'sallyport.dev/creator'].orValue('')
+      message: The annotation sallyport.dev/creator names who created the sandbox, and cannot change.
+      reason: Forbidden
+---
+# Source: sallyport/templates/admission-sandboxes.yaml
+# The kubelet mounts a Secret for whoever names it, so naming one takes the right to read it.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sallyport-secrets
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [agentsandboxes]}
+  matchConditions:
+    - {name: spec-is-new, expression: "oldObject == null || object.?spec != oldObject.?spec"}
+  variables:
+    - {name: credentials, expression: "object.?spec.?credentials.orValue([]).map(each, each.secretKeyRef.name)"}
+    - {name: imagePullSecrets, expression: "object.?spec.?imagePullSecrets.orValue([]).map(each, each.name)"}
+  # An expression can afford only two access checks, so each place in the two lists has its own.
+  validations:
+    - expression: >-
+        size(variables.credentials) <= 0 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[0]).check('get').allowed()
+      messageExpression: "'spec.credentials[0]: you need the right to get Secret ' + variables.credentials[0] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 1 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[1]).check('get').allowed()
+      messageExpression: "'spec.credentials[1]: you need the right to get Secret ' + variables.credentials[1] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 2 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[2]).check('get').allowed()
+      messageExpression: "'spec.credentials[2]: you need the right to get Secret ' + variables.credentials[2] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 3 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[3]).check('get').allowed()
+      messageExpression: "'spec.credentials[3]: you need the right to get Secret ' + variables.credentials[3] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 4 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[4]).check('get').allowed()
+      messageExpression: "'spec.credentials[4]: you need the right to get Secret ' + variables.credentials[4] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 5 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[5]).check('get').allowed()
+      messageExpression: "'spec.credentials[5]: you need the right to get Secret ' + variables.credentials[5] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 6 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[6]).check('get').allowed()
+      messageExpression: "'spec.credentials[6]: you need the right to get Secret ' + variables.credentials[6] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 7 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[7]).check('get').allowed()
+      messageExpression: "'spec.credentials[7]: you need the right to get Secret ' + variables.credentials[7] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 8 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[8]).check('get').allowed()
+      messageExpression: "'spec.credentials[8]: you need the right to get Secret ' + variables.credentials[8] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 9 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[9]).check('get').allowed()
+      messageExpression: "'spec.credentials[9]: you need the right to get Secret ' + variables.credentials[9] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 10 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[10]).check('get').allowed()
+      messageExpression: "'spec.credentials[10]: you need the right to get Secret ' + variables.credentials[10] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 11 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[11]).check('get').allowed()
+      messageExpression: "'spec.credentials[11]: you need the right to get Secret ' + variables.credentials[11] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 12 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[12]).check('get').allowed()
+      messageExpression: "'spec.credentials[12]: you need the right to get Secret ' + variables.credentials[12] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 13 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[13]).check('get').allowed()
+      messageExpression: "'spec.credentials[13]: you need the right to get Secret ' + variables.credentials[13] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 14 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[14]).check('get').allowed()
+      messageExpression: "'spec.credentials[14]: you need the right to get Secret ' + variables.credentials[14] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.credentials) <= 15 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.credentials[15]).check('get').allowed()
+      messageExpression: "'spec.credentials[15]: you need the right to get Secret ' + variables.credentials[15] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.imagePullSecrets) <= 0 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.imagePullSecrets[0]).check('get').allowed()
+      messageExpression: "'spec.imagePullSecrets[0]: you need the right to get Secret ' + variables.imagePullSecrets[0] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.imagePullSecrets) <= 1 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.imagePullSecrets[1]).check('get').allowed()
+      messageExpression: "'spec.imagePullSecrets[1]: you need the right to get Secret ' + variables.imagePullSecrets[1] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.imagePullSecrets) <= 2 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.imagePullSecrets[2]).check('get').allowed()
+      messageExpression: "'spec.imagePullSecrets[2]: you need the right to get Secret ' + variables.imagePullSecrets[2] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.imagePullSecrets) <= 3 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.imagePullSecrets[3]).check('get').allowed()
+      messageExpression: "'spec.imagePullSecrets[3]: you need the right to get Secret ' + variables.imagePullSecrets[3] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.imagePullSecrets) <= 4 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.imagePullSecrets[4]).check('get').allowed()
+      messageExpression: "'spec.imagePullSecrets[4]: you need the right to get Secret ' + variables.imagePullSecrets[4] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.imagePullSecrets) <= 5 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.imagePullSecrets[5]).check('get').allowed()
+      messageExpression: "'spec.imagePullSecrets[5]: you need the right to get Secret ' + variables.imagePullSecrets[5] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.imagePullSecrets) <= 6 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.imagePullSecrets[6]).check('get').allowed()
+      messageExpression: "'spec.imagePullSecrets[6]: you need the right to get Secret ' + variables.imagePullSecrets[6] + '.'"
+      reason: Forbidden
+    - expression: >-
+        size(variables.imagePullSecrets) <= 7 ||
+        authorizer.group('').resource('secrets').namespace(request.namespace).name(variables.imagePullSecrets[7]).check('get').allowed()
+      messageExpression: "'spec.imagePullSecrets[7]: you need the right to get Secret ' + variables.imagePullSecrets[7] + '.'"
+      reason: Forbidden
+---
+# Source: sallyport/templates/admission-sandboxes.yaml
+# A sandbox's pod and its ConfigMap are the operator's. The selector holds if the label is there before or after.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sallyport-parts
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    objectSelector:
+      matchExpressions: [{key: sallyport.dev/sandbox, operator: Exists}]
+    resourceRules:
+      - {apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [pods, pods/ephemeralcontainers]}
+      - {apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE, DELETE], resources: [configmaps]}
+  matchConditions:
+    - name: not-the-operator
+      expression: request.userInfo.username != 'system:serviceaccount:sallyport:sallyport-operator'
+    - name: not-cleaning-up
+      expression: >-
+        request.operation != 'DELETE' || !(request.userInfo.username in ['system:kube-controller-manager',
+        'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller'])
+  variables:
+    - name: kept
+      expression: >-
+        request.operation == 'UPDATE' &&
+        object.metadata.?labels[?'sallyport.dev/sandbox'] == oldObject.metadata.?labels[?'sallyport.dev/sandbox'] &&
+        (request.resource.resource == 'pods' ?
+          object.spec.containers.map(each, each.image) == oldObject.spec.containers.map(each, each.image) &&
+          object.spec.?initContainers.orValue([]).map(each, each.image) == oldObject.spec.?initContainers.orValue([]).map(each, each.image) &&
+          object.spec.?ephemeralContainers == oldObject.spec.?ephemeralContainers :
+          object.?data == oldObject.?data && object.?binaryData == oldObject.?binaryData && object.?immutable == oldObject.?immutable)
+  validations:
+    - expression: >-
+        variables.kept ||
+        authorizer.group('sallyport.dev').resource('breakglass').namespace(request.namespace).check('use').allowed()
+      message: Only Sallyport's operator makes a sandbox's pod, or changes its containers or its ConfigMap. Change the AgentSandbox or its policy.
+      reason: Forbidden
+---
+# Source: sallyport/templates/admission-sandboxes.yaml
+# Admission sees a container's name and nothing of its pod, so all but the agent's have this prefix.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sallyport-exec
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [""], apiVersions: [v1], operations: [CONNECT], resources: [pods/exec, pods/attach]}
+  matchConditions:
+    - {name: a-guarded-container, expression: "object.?container.orValue('').startsWith('sallyport-')"}
+  variables:
+    - {name: command, expression: "dyn(object).?command.orValue([])"}
+    - name: copying
+      expression: >-
+        object.container == 'sallyport-files' && size(variables.command) == 4 &&
+        [variables.command[0], variables.command[1], variables.command[2]] == ['tar', 'cf', '-'] && variables.command[3].startsWith('/')
+  validations:
+    - expression: >-
+        variables.copying ||
+        authorizer.group('sallyport.dev').resource('breakglass').namespace(request.namespace).check('use').allowed()
+      message: In a sandbox, exec and attach reach only the container agent. The others take the role sallyport-break-glass.
+      reason: Forbidden
+---
+# Source: sallyport/templates/admission-sandboxes.yaml
+# The status says which pod may write the audit, and what a template gave. Others may only add a stop to it.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sallyport-status
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [UPDATE], resources: [agentsandboxes/status]}
+  matchConditions:
+    - name: not-the-operator
+      expression: request.userInfo.username != 'system:serviceaccount:sallyport:sallyport-operator'
+  variables:
+    - {name: after, expression: "dyn(object).?status.orValue({})"}
+    - {name: before, expression: "dyn(oldObject).?status.orValue({})"}
+  validations:
+    - expression: >-
+        [variables.before, variables.after].all(status, status.all(key, key == 'stop' || variables.before[?key] == variables.after[?key])) ||
+        authorizer.group('sallyport.dev').resource('breakglass').namespace(request.namespace).check('use').allowed()
+      message: Only Sallyport's operator writes a sandbox's status, apart from status.stop.
+      reason: Forbidden
+    - expression: >-
+        'stop' in variables.before ? variables.after[?'stop'] == variables.before[?'stop'] :
+        !('stop' in variables.after) || variables.after.stop.by == request.userInfo.username
+      message: A stop must be in your own name, and cannot be changed or taken back.
+      reason: Forbidden
+---
+# Source: sallyport/templates/admission-sandboxes.yaml
+# A template names Secrets on its users' behalf, so using one is a right of its own.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sallyport-templates
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [agentsandboxes]}
+  matchConditions:
+    - {name: spec-is-new, expression: "oldObject == null || object.?spec != oldObject.?spec"}
+  validations:
+    - expression: >-
+        !has(object.spec.templateRef) || authorizer.group('sallyport.dev').resource('clustersandboxtemplates')
+        .namespace(request.namespace).name(object.spec.templateRef.name).check('use').allowed()
+      messageExpression: "'spec.templateRef: you need the verb use on ClusterSandboxTemplate ' + object.spec.templateRef.name + '.'"
+      reason: Forbidden
+    - expression: >-
+        has(object.spec.templateRef) || object.spec.?suspend.orValue(false) && oldObject != null ||
+        !namespaceObject.metadata.?labels[?'sallyport.dev/templates'].hasValue()
+      message: This namespace has the label sallyport.dev/templates, so a sandbox needs spec.templateRef.
+      reason: Forbidden
+---
+# Source: sallyport/templates/admission-approvals.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: sallyport-approvals
+spec:
+  policyName: sallyport-approvals
+  validationActions: [Deny]
+---
+# Source: sallyport/templates/admission-approvals.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: sallyport-creator
+spec:
+  policyName: sallyport-creator
+  validationActions: [Deny]
+---
+# Source: sallyport/templates/admission-sandboxes.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: sallyport-secrets
+spec:
+  policyName: sallyport-secrets
+  validationActions: [Deny]
+---
+# Source: sallyport/templates/admission-sandboxes.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: sallyport-parts
+spec:
+  policyName: sallyport-parts
+  validationActions: [Deny]
+---
+# Source: sallyport/templates/admission-sandboxes.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: sallyport-exec
+spec:
+  policyName: sallyport-exec
+  validationActions: [Deny]
+---
+# Source: sallyport/templates/admission-sandboxes.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: sallyport-status
+spec:
+  policyName: sallyport-status
+  validationActions: [Deny]
+---
+# Source: sallyport/templates/admission-sandboxes.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: sallyport-templates
+spec:
+  policyName: sallyport-templates
+  validationActions: [Deny]

@@ -1,0 +1,41 @@
+groups:
+  - name: sallyport
+    rules:
+      - alert: SallyportOperatorDown
+        expr: absent(sallyport_reconcile_errors_total)
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "No operator answers, so policy changes and stops do not take effect."}
+      - alert: SallyportCollectorDown
+        expr: absent(sallyport_approvals_pending)
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "No collector answers, so calls are refused or spooled."}
+      - alert: SallyportReconcileFailing
+        expr: rate(sallyport_reconcile_errors_total[5m]) > 0.02
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "The operator keeps failing on some sandbox. See its log."}
+      - alert: SallyportAgentsAwaitFence
+        expr: max(sallyport_sandboxes{reason=~"AwaitingFence|KernelFailed"}) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "Agents cannot start for want of a fence or a kernel. Run sallyport doctor."}
+      - alert: SallyportAuditCut
+        expr: increase(sallyport_audit_cut_streams_total[15m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "A pod ended without sealing its audit. Run sallyport audit verify -A."}
+      - alert: SallyportChoreFailing
+        expr: increase(sallyport_chore_failures_total[5m]) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "The collector cannot {{ $labels.chore }}."}
+      - alert: SallyportSpoolFilling
+        expr: sallyport_kernel_spool_bytes > 64 * 1024 * 1024
+        for: 2m
+        labels: {severity: warning}
+        annotations: {summary: "The spool of {{ $labels.namespace }}/{{ $labels.pod }} is a quarter full."}
+      - alert: SallyportCertificateExpiring
+        expr: (sallyport_certificate_expiry_timestamp_seconds > 0) - time() < 14 * 86400
+        labels: {severity: warning}
+        annotations: {summary: "The collector's certificate ends within two weeks."}

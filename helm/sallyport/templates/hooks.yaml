@@ -1,0 +1,20 @@
+{{- /* Helm itself installs crds/ and never upgrades it. */}}
+{{- $crds := dict "name" "sallyport-upgrade-crds" "step" "crds" "hook" "pre-upgrade" "root" . }}
+{{ include "sallyport.account" $crds }}
+rules:
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames:
+      {{- range $path, $_ := .Files.Glob "crds/*.yaml" }}
+      - {{ base $path | trimSuffix ".yaml" }}
+      {{- end }}
+    verbs: [get, create, patch]
+---
+{{ include "sallyport.setupJob" $crds }}
+---
+{{- $release := dict "name" "sallyport-release" "step" "release" "hook" "post-delete" "root" . }}
+{{ include "sallyport.account" $release }}
+rules:
+  - {apiGroups: [sallyport.dev], resources: [agentsandboxes], verbs: [get, list, patch]}
+---
+{{ include "sallyport.setupJob" $release }}

@@ -1,0 +1,13 @@
+{{- if eq .Values.keys.source "Job" }}
+{{- $keys := dict "name" "sallyport-keys" "step" "keys" "root" . }}
+{{ include "sallyport.account" $keys }}
+rules:
+  - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [sallyport-names], verbs: [get, patch]}
+---
+{{ include "sallyport.homeRole" $keys }}
+rules:
+  - {apiGroups: [""], resources: [secrets], verbs: [create]}
+  - {apiGroups: [""], resources: [secrets], resourceNames: [sallyport-collector-tls, sallyport-signing-key], verbs: [get]}
+---
+{{ include "sallyport.setupJob" $keys }}
+{{- end }}

@@ -1,0 +1,34 @@
+package dev.sallyport.cli;
+
+import dev.sallyport.operator.model.Names;
+import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.text.InvalidInputException;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code sallyport attach}. */
+@Command(
+        name = "attach",
+        description =
+                "Connects your terminal to an agent that has agent.interactive. The agent then draws on it freely.")
+final class AttachCommand extends ClusterCommand {
+    @Parameters(paramLabel = "NAME", description = "The sandbox.")
+    private String name = "";
+
+    @Override
+    int run(ClusterConnection cluster, Terminal terminal)
+            throws IOException, InterruptedException, InvalidInputException {
+        AgentSandbox sandbox = sandbox(cluster, name);
+        if (!sandbox.parseSpec().agent().isInteractive()) {
+            throw new IOException(
+                    name + " has no terminal; apply it with agent.interactive: true, or use: sallyport logs " + name);
+        }
+        return kubectl(
+                        sandbox,
+                        List.of("attach", name, "--container=" + Names.AGENT, "--stdin", "--tty"),
+                        ProcessBuilder::inheritIO)
+                .waitFor();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.sallyport.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.operator.model.FilesPod;
+import dev.sallyport.operator.model.Names;
+import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.spec.VolumeSpec;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code sallyport cp}. */
+@Command(
+        name = "cp",
+        description =
+                "Copies files from or to a running agent's container, or from the stored volumes of a sandbox that has ended or is suspended.")
+final class CopyCommand extends ClusterCommand {
+    private static final Pattern IN_SANDBOX = Pattern.compile("([a-z0-9][-.a-z0-9]*):(/.*)");
+    private static final Duration POD_WAIT = Duration.ofMinutes(2);
+
+    @Parameters(index = "0", paramLabel = "FROM", description = "SANDBOX:/PATH, or a local path.")
+    private String from = "";
+
+    @Parameters(index = "1", paramLabel = "TO", description = "The other of the two.")
+    private String to = "";
+
+    @Override
+    int run(ClusterConnection cluster, Terminal terminal)
+            throws IOException, InterruptedException, InvalidInputException {
+        boolean outward = IN_SANDBOX.matcher(from).matches();
+        Matcher remote = IN_SANDBOX.matcher(outward ? from : to);
+        if (!remote.matches() || (outward ? to : from).contains(":")) {
+            throw new InvalidInputException(
+                    "one of FROM and TO must be SANDBOX:/PATH, and the other a local path with no ':'");
+        }
+        AgentSandbox sandbox = sandbox(cluster, remote.group(1));
+        if (!sandbox.statusOrNew().isAtRest()) {
+            return copy(sandbox, Names.AGENT, from, to, terminal);
+        }
+        List<String> stored = FilesPod.volumes(sandbox.parseSpec()).stream()
+                .map(VolumeSpec::mountPath)
+                .toList();
+        if (!outward || stored.stream().noneMatch(Path.of(remote.group(2)).normalize()::startsWith)) {
+            throw new IOException(
+                    "the agent is not running, so files can only be copied out of its stored volumes: " + stored);
+        }
+        String pod = FilesPod.name(remote.group(1));
+        try {
+            showFiles(cluster.kubernetes(), sandbox, pod);
+            return copy(sandbox, FilesPod.CONTAINER, pod + ":" + remote.group(2), to, terminal);
+        } finally {
+            request(cluster.kubernetes(), sandbox, null);
+        }
+    }
+
+    private int copy(AgentSandbox sandbox, String container, String source, String target, Terminal terminal)
+            throws IOException, InterruptedException {
+        List<String> complaints = new ArrayList<>();
+        int exitCode = relayKubectl(sandbox, List.of("cp", "--container=" + container, "--", source, target), line -> {
+            if (!line.matches("tar: [Rr]emoving leading.*")) {
+                terminal.note(line);
+                // kubectl exits with 0 when tar fails in the pod.
+                if (line.startsWith("tar: ") && complaints.isEmpty()) {
+                    complaints.add(line);
+                }
+            }
+        });
+        return complaints.isEmpty() ? exitCode : Cli.FAILED;
+    }
+
+    private static void showFiles(KubernetesClient kubernetes, AgentSandbox sandbox, String name)
+            throws IOException, InterruptedException {
+        String id = UUID.randomUUID().toString();
+        request(kubernetes, sandbox, id);
+        for (Instant end = Instant.now().plus(POD_WAIT); Instant.now().isBefore(end); Thread.sleep(250)) {
+            Pod pod = kubernetes
+                    .pods()
+                    .inNamespace(sandbox.getMetadata().getNamespace())
+                    .withName(name)
+                    .get();
+            if (pod != null
+                    && id.equals(pod.getMetadata().getAnnotations().get(FilesPod.REQUEST_ANNOTATION))
+                    && "Running".equals(pod.getStatus().getPhase())) {
+                return;
+            }
+        }
+        throw new IOException("pod " + name + ", which mounts the volumes, did not start; see: kubectl events");
+    }
+
+    private static void request(KubernetesClient kubernetes, AgentSandbox sandbox, @Nullable String id) {
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations").put(FilesPod.REQUEST_ANNOTATION, id);
+        kubernetes.resource(sandbox).patch(PatchContext.of(PatchType.JSON_MERGE), Json.text(patch));
+    }
+}

@@ -1,0 +1,37 @@
+package dev.sallyport.cli;
+
+import dev.sallyport.cli.cluster.Setup;
+import dev.sallyport.text.InvalidInputException;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code sallyport setup}. */
+@Command(name = "setup", description = "Takes a step of installing or removing. The chart's Jobs run this.")
+final class SetupCommand extends ClusterCommand {
+    enum Step {
+        CRDS,
+        KEYS,
+        RELEASE
+    }
+
+    @Parameters(
+            paramLabel = "STEP",
+            description = {
+                "crds: applies this release's CRDs.",
+                "keys: makes the collector's missing keys, in the namespace.",
+                "release: removes the finalizer from every sandbox, once the operator is gone."
+            })
+    private Step step = Step.CRDS;
+
+    @Override
+    int run(ClusterConnection cluster, Terminal terminal) throws IOException, InvalidInputException {
+        Setup setup = new Setup(cluster.kubernetes(), terminal::line);
+        switch (step) {
+            case CRDS -> setup.applyCrds();
+            case KEYS -> setup.makeKeys(oneNamespace(cluster));
+            case RELEASE -> setup.releaseSandboxes();
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.sallyport.cli;
+
+import dev.sallyport.operator.model.Conditions;
+import dev.sallyport.operator.model.Reason;
+import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.Users;
+import dev.sallyport.spec.StopRequest;
+import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sallyport stop}. */
+@Command(
+        name = "stop",
+        description =
+                "Cuts sandboxes off for good: ends their calls and tunnels, voids their approvals, seals their audit, and keeps the evidence.")
+final class StopCommand extends ClusterCommand {
+    private static final Duration PATIENCE = Duration.ofSeconds(45);
+
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "The sandbox. Or give -l, -A or both.")
+    private @Nullable String name;
+
+    @Option(
+            names = {"-l", "--selector"},
+            paramLabel = "SELECTOR",
+            description = "Every sandbox with these labels that has not ended.")
+    private @Nullable String selector;
+
+    @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "For the audit.")
+    private String reason = "";
+
+    @Override
+    int run(ClusterConnection cluster, Terminal terminal)
+            throws IOException, InterruptedException, InvalidInputException {
+        if (reason.isBlank() || reason.length() > StopRequest.LONGEST_REASON) {
+            throw new InvalidInputException("--reason", "must have 1 to " + StopRequest.LONGEST_REASON + " characters");
+        }
+        List<AgentSandbox> chosen = choose(cluster);
+        String patch = Json.text(Map.of(
+                "status", Map.of("stop", new StopRequest(Users.nameOf(cluster.kubernetes()), reason))));
+        List<AgentSandbox> asked = new ArrayList<>();
+        for (AgentSandbox sandbox : chosen) {
+            try {
+                if (sandbox.statusOrNew().stop() == null) {
+                    cluster.kubernetes()
+                            .resource(sandbox)
+                            .subresource("status")
+                            .patch(PatchContext.of(PatchType.JSON_MERGE), patch);
+                }
+                asked.add(sandbox);
+            } catch (KubernetesClientException e) {
+                terminal.note(nameOf(sandbox) + " is not stopped: " + explain(e));
+            }
+        }
+        Instant end = Instant.now().plus(PATIENCE);
+        int confirmed = 0;
+        for (AgentSandbox sandbox : asked) {
+            if (awaitStop(cluster.kubernetes(), sandbox, end)) {
+                terminal.line(nameOf(sandbox) + " stopped");
+                terminal.requireWritten();
+                confirmed++;
+            } else {
+                terminal.note(
+                        nameOf(sandbox)
+                                + " may still be running: the operator has not confirmed the stop. Run sallyport doctor, or delete its pod.");
+            }
+        }
+        return confirmed == chosen.size() ? 0 : Cli.FAILED;
+    }
+
+    private List<AgentSandbox> choose(ClusterConnection cluster) throws IOException, InvalidInputException {
+        String namespace = options.namespace(cluster.namespace());
+        if ((name == null) == (selector == null && namespace != null) || (selector != null && selector.isBlank())) {
+            throw new InvalidInputException("give either a sandbox's name, or -l SELECTOR, -A or both");
+        }
+        if (name != null) {
+            return List.of(sandbox(cluster, name));
+        }
+        var all = cluster.kubernetes().resources(AgentSandbox.class);
+        List<AgentSandbox> running = (namespace == null ? all.inAnyNamespace() : all.inNamespace(namespace))
+                .list(new ListOptionsBuilder().withLabelSelector(selector).build()).getItems().stream()
+                        .filter(sandbox -> !sandbox.statusOrNew().hasEnded())
+                        .toList();
+        if (running.isEmpty()) {
+            throw new IOException("no sandbox that matches is running");
+        }
+        return running;
+    }
+
+    private static boolean awaitStop(KubernetesClient kubernetes, AgentSandbox sandbox, Instant end)
+            throws InterruptedException {
+        for (; ; Thread.sleep(200)) {
+            AgentSandbox now = kubernetes.resource(sandbox).get();
+            if (now == null
+                    || now.statusOrNew().hasEnded()
+                    || new Conditions(now.statusOrNew().conditions(), 0, end).had(Conditions.STOPPED, Reason.STOPPED)) {
+                return true;
+            }
+            if (Instant.now().isAfter(end)) {
+                return false;
+            }
+        }
+    }
+
+    private static String nameOf(AgentSandbox sandbox) {
+        return sandbox.getMetadata().getNamespace() + "/"
+                + sandbox.getMetadata().getName();
+    }
+}

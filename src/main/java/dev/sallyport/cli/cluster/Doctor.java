@@ -1,0 +1,201 @@
+package dev.sallyport.cli.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.Crds;
+import dev.sallyport.text.Json;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+
+/** Checks an installation, and one namespace's fitness for sandboxes. It changes nothing. */
+public record Doctor(KubernetesClient kubernetes, Discovery found, String namespace, Errand collector) {
+
+    /** Asks the collector something, as a reader would. */
+    public interface Errand {
+        void run() throws IOException;
+    }
+
+    private static final Duration CERTIFICATE_WARNING = Duration.ofDays(30);
+    private static final Duration STUCK = Duration.ofMinutes(5);
+    private static final List<String> GUARDS =
+            List.of("approvals", "creator", "secrets", "parts", "exec", "status", "templates");
+
+    public enum Health {
+        OK,
+        FAIL,
+        SKIPPED
+    }
+
+    public record Result(String check, Health health, String advice) {}
+
+    private interface Check {
+        /** Returns what is wrong, and the fix. */
+        Optional<String> run() throws IOException;
+    }
+
+    public List<Result> examine() {
+        return List.of(
+                run("CRDs", this::crds),
+                run("admission", this::guards),
+                run("operator", this::operator),
+                run("collector", this::reachCollector),
+                run("certificate", this::certificate),
+                run("fence", this::fence),
+                run("namespace", this::ownNamespace),
+                run("sandboxes", this::sandboxes));
+    }
+
+    private static Result run(String name, Check check) {
+        try {
+            return check.run()
+                    .map(advice -> new Result(name, Health.FAIL, advice))
+                    .orElse(new Result(name, Health.OK, ""));
+        } catch (KubernetesClientException e) {
+            return e.getCode() == HttpURLConnection.HTTP_FORBIDDEN
+                    ? new Result(name, Health.SKIPPED, "You lack the right to check this; ask an administrator.")
+                    : new Result(name, Health.FAIL, String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            return new Result(name, Health.FAIL, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Optional<String> crds() {
+        for (Class<?> kind : Crds.KINDS) {
+            String name = CustomResource.getCRDName(kind);
+            var installed = kubernetes
+                    .apiextensions()
+                    .v1()
+                    .customResourceDefinitions()
+                    .withName(name)
+                    .get();
+            if (installed == null
+                    || !Json.tree(installed)
+                            .findValues("properties")
+                            .equals(Json.tree(kubernetes
+                                            .getKubernetesSerialization()
+                                            .convertValue(Crds.of(kind), CustomResourceDefinition.class))
+                                    .findValues("properties"))) {
+                return Optional.of(name + " is missing, or not of this CLI's release. With the CLI of release "
+                        + found.version() + ", run: sallyport setup crds");
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<String> guards() {
+        var admission = kubernetes.admissionRegistration().v1();
+        return GUARDS.stream()
+                .map(name -> "sallyport-" + name)
+                .filter(name ->
+                        admission.validatingAdmissionPolicies().withName(name).get() == null
+                                || admission
+                                                .validatingAdmissionPolicyBindings()
+                                                .withName(name)
+                                                .get()
+                                        == null)
+                .findFirst()
+                .map(name ->
+                        "The admission policy " + name + " or its binding is gone. Run helm upgrade to restore it.");
+    }
+
+    private Optional<String> operator() {
+        Deployment operator = kubernetes
+                .apps()
+                .deployments()
+                .inNamespace(found.home())
+                .withName("sallyport-operator")
+                .get();
+        return operator != null && requireNonNullElse(operator.getStatus().getReadyReplicas(), 0) > 0
+                ? Optional.empty()
+                : Optional.of("No operator is ready. See: kubectl -n " + found.home()
+                        + " describe deployment sallyport-operator");
+    }
+
+    private Optional<String> reachCollector() throws IOException {
+        collector.run();
+        return Optional.empty();
+    }
+
+    private Optional<String> certificate() throws IOException {
+        Secret secret = kubernetes
+                .secrets()
+                .inNamespace(found.home())
+                .withName("sallyport-collector-tls")
+                .require();
+        try {
+            X509Certificate own = (X509Certificate) CertificateFactory.getInstance("X.509")
+                    .generateCertificate(new ByteArrayInputStream(
+                            Base64.getDecoder().decode(secret.getData().getOrDefault("tls.crt", ""))));
+            return Optional.of(own.getNotAfter().toInstant())
+                    .filter(end -> end.isBefore(Instant.now().plus(CERTIFICATE_WARNING)))
+                    .map(end -> "The collector's certificate ends at " + end + ". Renew it: docs/operations.md");
+        } catch (CertificateException e) {
+            throw new IOException("tls.crt in Secret sallyport-collector-tls is no certificate", e);
+        }
+    }
+
+    private Optional<String> fence() {
+        if (!found.fencesFromNode()) {
+            return Optional.empty();
+        }
+        DaemonSet fence = kubernetes
+                .apps()
+                .daemonSets()
+                .inNamespace(found.home())
+                .withName("sallyport-fence")
+                .get();
+        return fence != null
+                        && fence.getStatus().getNumberReady()
+                                >= Math.max(1, fence.getStatus().getDesiredNumberScheduled())
+                ? Optional.empty()
+                : Optional.of("The node fence is not ready on every node, so new agents wait. See: kubectl -n "
+                        + found.home() + " describe daemonset sallyport-fence");
+    }
+
+    private Optional<String> ownNamespace() {
+        if (!found.namespaces().isEmpty() && !found.namespaces().contains(namespace)) {
+            return Optional.of("The operator does not serve namespace " + namespace
+                    + ". Add it to the Helm value operator.namespaces.");
+        }
+        return Optional.ofNullable(kubernetes
+                        .namespaces()
+                        .withName(namespace)
+                        .require()
+                        .getMetadata()
+                        .getLabels()
+                        .get("pod-security.kubernetes.io/enforce"))
+                .filter(level -> !level.equals("privileged") && !found.fencesFromNode())
+                .map(
+                        level -> "Namespace " + namespace + " enforces the " + level
+                                + " Pod Security standard, which refuses the fence container. Set the Helm value fence.mode=Node.");
+    }
+
+    private Optional<String> sandboxes() {
+        return kubernetes.resources(AgentSandbox.class).inNamespace(namespace).list().getItems().stream()
+                .filter(sandbox -> sandbox.isMarkedForDeletion()
+                        && Instant.parse(sandbox.getMetadata().getDeletionTimestamp())
+                                .plus(STUCK)
+                                .isBefore(Instant.now()))
+                .findFirst()
+                .map(
+                        sandbox -> "Sandbox " + sandbox.getMetadata().getName()
+                                + " is stuck on its finalizer. Mend the operator or, if it is gone for good, run: sallyport setup release");
+    }
+}

@@ -1,0 +1,19 @@
+package dev.sallyport.operator;
+
+import dev.sallyport.operator.model.Template;
+import dev.sallyport.resource.ClusterSandboxTemplate;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+
+/** Reports whether each ClusterSandboxTemplate is valid. */
+@ControllerConfiguration(name = "template", generationAwareEventProcessing = false)
+public class TemplateReconciler implements Reconciler<ClusterSandboxTemplate> {
+    @Override
+    public UpdateControl<ClusterSandboxTemplate> reconcile(
+            ClusterSandboxTemplate template, Context<ClusterSandboxTemplate> context) {
+        return Acceptance.reportValidity(
+                context.getClient(), template, () -> Template.accept(template), ClusterSandboxTemplate::new);
+    }
+}

@@ -1,0 +1,309 @@
+package dev.sallyport.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.audit.proof.Statement;
+import dev.sallyport.cli.cluster.Certificates;
+import dev.sallyport.operator.model.Names;
+import dev.sallyport.protocol.CallRecord;
+import dev.sallyport.testing.Program;
+import dev.sallyport.testing.Yaml;
+import dev.sallyport.text.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/** One installation's life, with a sandbox that runs through all of it. It leaves nothing installed, so it runs last. */
+@Tag("cluster")
+@Isolated
+@Order(Integer.MAX_VALUE)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class InstallationTest {
+    private static final String POSTGRES = "SALLYPORT_TEST_CLUSTER_POSTGRES";
+
+    private final TestNamespace team = new TestNamespace();
+    private final TestNamespace restricted = new TestNamespace();
+    private final List<String> values = new ArrayList<>();
+
+    private static Program atHome(String... args) {
+        return Cluster.kubectl(Cluster.prefixed(List.of("-n", Cluster.HOME), args));
+    }
+
+    private void upgrade(String... more) {
+        Cluster.helmUpgrade(Cluster.prefixed(values, more));
+    }
+
+    private void assertStayingStillWorks() {
+        assertThat(team.call("staying", "probe__echo")).contains("-> \"{}\"");
+        assertThat(team.get("pod/staying").findValues("restartCount")).allMatch(count -> count.asInt() == 0);
+    }
+
+    @Test
+    @Order(1)
+    void anUpgradeMendsTheCrdsAndKeepsKeysAndSandboxes() {
+        Cluster.kubectl("label", "namespace", restricted.name, "pod-security.kubernetes.io/enforce=restricted")
+                .output();
+        team.applyProbeSandbox("staying", "{}");
+        restricted.applyProbeSandbox("confined", "{}");
+        team.serve(
+                "traces",
+                "http.createServer(async (q, r) => r.end(console.log(String(Buffer.concat(await q.toArray()))))).listen(8080)");
+        team.awaitReason("staying", "Running");
+        assertThat(restricted.awaitReason("confined", "Rejected")).contains("PodSecurity");
+        Cluster.kubectl(
+                        "patch",
+                        "crd/toolprofiles.sallyport.dev",
+                        "--type=json",
+                        "-p",
+                        "[{\"op\": \"remove\", \"path\": \"/spec/versions/0/schema/openAPIV3Schema/properties/status\"}]")
+                .output();
+        Program before = Cluster.sallyport("doctor", "-n", restricted.name);
+        String keys = atHome(
+                        "get",
+                        "secret/sallyport-collector-tls",
+                        "secret/sallyport-signing-key",
+                        "-o=jsonpath={.items[*].data}")
+                .output();
+
+        values.add("--set=fence.mode=Node,fence.nodeSelector.absent=yes,operator.replicas=2,operator.namespaces={%s,%s}"
+                .formatted(team.name, restricted.name));
+        values.add(
+                "--set=collector.sinks[0].name=spans,collector.sinks[0].format=OTLPTraces,collector.sinks[0].url=http://traces.%s.svc:8080/"
+                        .formatted(team.name));
+        upgrade();
+
+        assertThat(before.out())
+                .containsPattern("CRDs +FAIL +toolprofiles")
+                .containsPattern("namespace +FAIL .*fence.mode=Node");
+        assertThat(Cluster.sallyport("doctor", "-n", team.name).out())
+                .containsPattern("CRDs +OK")
+                .containsPattern("fence +FAIL");
+        assertThat(atHome(
+                                "get",
+                                "secret/sallyport-collector-tls",
+                                "secret/sallyport-signing-key",
+                                "-o=jsonpath={.items[*].data}")
+                        .output())
+                .isEqualTo(keys);
+        assertStayingStillWorks();
+    }
+
+    @Test
+    @Order(2)
+    void anAgentInARestrictedNamespaceWaitsForTheNodeToFenceIt() {
+        restricted.awaitReason("confined", "AwaitingFence");
+        ObjectNode copy = (ObjectNode) restricted.get("pod/confined");
+        copy.remove("status");
+        copy.withObject("/metadata").retain("labels").put("name", "impostor");
+        restricted.apply(copy.toString());
+        Cluster.eventually()
+                .until(() -> restricted
+                        .get("pod/impostor")
+                        .at("/status/initContainerStatuses/0/state")
+                        .has("running"));
+
+        atHome(
+                        "patch",
+                        "daemonset/sallyport-fence",
+                        "--field-manager=helm",
+                        "-p",
+                        "{\"spec\": {\"template\": {\"spec\": {\"nodeSelector\": {\"absent\": null}}}}}")
+                .output();
+        values.set(0, values.getFirst().replace("fence.nodeSelector.absent=yes,", ""));
+
+        restricted.awaitReason("confined", "Running");
+        restricted.call("confined", "probe__echo");
+        assertThat(restricted.calls("confined")).singleElement().matches(CallRecord::sandboxed);
+        String reachPeer =
+                "net.connect(8080, '%s', () => console.log('open')).on('error', e => console.log(e.code)).unref(); setTimeout(() => {}, 500)"
+                        .formatted(team.get("pod/traces").at("/status/podIP").asText());
+        assertThat(restricted.exec("confined", "agent", "node", "-e", reachPeer).output())
+                .isEqualTo("ECONNREFUSED\n");
+        assertThat(restricted
+                        .get("pod/impostor")
+                        .at("/status/initContainerStatuses/0/state")
+                        .has("running"))
+                .isTrue();
+        restricted.kubectl("delete", "pod/impostor", "--wait=false").output();
+        Cluster.eventually()
+                .untilAsserted(
+                        () -> Cluster.sallyport("doctor", "-n", restricted.name).output());
+    }
+
+    @Test
+    @Order(3)
+    void theOperatorHasNoPartInOtherNamespaces() {
+        assertThat(Cluster.kubectl(
+                                "auth",
+                                "can-i",
+                                "create",
+                                "pods",
+                                "-n",
+                                "default",
+                                "--as=system:serviceaccount:" + Cluster.HOME + ":sallyport-operator")
+                        .out())
+                .startsWith("no");
+        assertThat(Cluster.kubectl(
+                                "apply", "-n", "default", "--dry-run=server", "-f", "deploy/examples/quickstart.yaml")
+                        .err())
+                .contains("does not serve this namespace");
+    }
+
+    @Test
+    @Order(4)
+    void allThatAlertsAndDashboardsNameIsMeasuredLogsAreJsonAndSpansArrive() throws IOException {
+        String leader = leader();
+        String scraped = Stream.of(
+                        Cluster.HOME + "/pods/" + leader + ":9000/proxy/q/metrics",
+                        Cluster.HOME + "/pods/" + Cluster.COLLECTOR + ":9000/proxy/q/metrics",
+                        team.name + "/pods/staying:7471/proxy/metrics")
+                .map(path -> Cluster.kubectl("get", "--raw", "/api/v1/namespaces/" + path)
+                        .output())
+                .collect(Collectors.joining());
+        String queries = Files.readString(Path.of("helm/sallyport/monitoring/alerts.yaml"))
+                + Files.readString(Path.of("helm/sallyport/monitoring/dashboard.json"));
+
+        assertThat(Pattern.compile("sallyport_\\w+").matcher(queries).results().map(found -> found.group()))
+                .isNotEmpty()
+                .allSatisfy(metric -> assertThat(scraped).containsPattern("\n" + metric + "[{ ]"));
+        assertThat(scraped)
+                .containsPattern("sallyport_sandboxes\\{reason=\"Running\",?} 2")
+                .containsPattern("sallyport_kernel_calls_total\\{server=\"probe\",outcome=\"succeeded\".*} 1");
+        assertThat((atHome("logs", leader).output()
+                                + atHome("logs", Cluster.COLLECTOR).output()
+                                + team.kubectl("logs", "staying", "-c", Names.KERNEL)
+                                        .output())
+                        .lines())
+                .allMatch(line ->
+                        Yaml.json(line).has("timestamp") && Yaml.json(line).has("message"));
+        Cluster.eventually()
+                .until(() -> team.kubectl("logs", "traces")
+                        .output()
+                        .contains(team.calls("staying").getFirst().traceId()));
+    }
+
+    private static String leader() {
+        return atHome("get", "lease/sallyport-operator", "-o=jsonpath={.spec.holderIdentity}")
+                .output();
+    }
+
+    @Test
+    @Order(5)
+    void aNewLeaderAndANewAuthorityBreakNoSandbox() throws IOException {
+        String deposed = leader();
+        atHome("delete", "pod", deposed, "--wait=false").output();
+        Map<String, String> files = Certificates.forCollector(Cluster.HOME);
+        atHome(
+                        "patch",
+                        "secret/sallyport-collector-tls",
+                        "--field-manager=helm",
+                        "-p",
+                        Json.text(Map.of("stringData", files)))
+                .output();
+        // Any change to a pod makes the kubelet refresh its volumes now.
+        atHome("annotate", "pods", "--all", "rotated=yes").output();
+
+        Cluster.eventually()
+                .until(() -> team.exec("staying", Names.KERNEL, "cat", "/sallyport/config/collector-ca.crt")
+                        .output()
+                        .equals(files.get("ca.crt")));
+        Cluster.eventually()
+                .until(() -> atHome("get", "configmap/sallyport-ca", "-o=jsonpath={.data.ca\\.crt}")
+                                .output()
+                                .equals(files.get("ca.crt"))
+                        && Cluster.sallyport("audit", "key").exitCode() == 0);
+
+        assertThat(leader()).isNotEqualTo(deposed);
+        assertStayingStillWorks();
+    }
+
+    @Test
+    @Order(6)
+    @EnabledIfEnvironmentVariable(named = POSTGRES, matches = ".+")
+    void theAuditAndItsProofsOutliveTheMoveToSeveralCollectors(@TempDir Path folder) throws IOException {
+        Path key = Files.writeString(
+                folder.resolve("key"), Cluster.sallyport("audit", "key").output());
+        Path checkpoint = Files.writeString(
+                folder.resolve("checkpoint"),
+                Cluster.eventually()
+                        .until(
+                                () -> Cluster.sallyport("audit", "checkpoint").out(),
+                                signed -> signed.contains(Statement.Checkpoint.keyOf(team.name))));
+        int calls = team.calls("staying").size();
+        atHome("create", "secret", "generic", "audit-db", "--from-literal=uri=" + System.getenv(POSTGRES))
+                .output();
+
+        var _ = Cluster.stopCollector();
+        upgrade("--no-hooks", "--set=collector.postgres.secretName=audit-db,collector.postgres.importSqlite=true");
+        upgrade("--no-hooks", "--set=collector.postgres.secretName=audit-db,collector.replicas=2");
+        assertStayingStillWorks();
+        atHome("delete", "pod", "sallyport-collectors-0").output();
+        assertStayingStillWorks();
+
+        Cluster.eventually()
+                .untilAsserted(() ->
+                        assertThat(team.verdicts("staying")).hasSize(calls + 2).containsOnly("allow probe succeeded"));
+        assertThat(Cluster.sallyport(
+                                "audit",
+                                "verify",
+                                "-n",
+                                team.name,
+                                "--public-key",
+                                key.toString(),
+                                "--checkpoint",
+                                checkpoint.toString())
+                        .output())
+                .contains("intact");
+    }
+
+    @Test
+    @Order(7)
+    void anUninstallKeepsTheAuditAndLeavesNoNamespaceStuck() {
+        Program.run("helm", "uninstall", "sallyport", "--namespace=" + Cluster.HOME)
+                .output();
+
+        assertThat(team.get("agentsandbox/staying").at("/metadata/finalizers")).isEmpty();
+        Cluster.kubectl("delete", "namespace", team.name, restricted.name, "--wait=false")
+                .output();
+        assertThat(atHome("get", "pvc,secrets", "-o", "name").output())
+                .contains("audit-sallyport-collector-0", "sallyport-signing-key");
+    }
+
+    @Test
+    @Order(8)
+    void thePlainManifestsFindThatAuditAndRunTheMainJob() {
+        atHome("delete", "secret/sallyport-collector-tls").output();
+        Cluster.kubectl("apply", "--server-side", "-f", "deploy/manifests").output();
+        try (TestNamespace plain = new TestNamespace()) {
+            plain.kubectl("apply", "-f", "deploy/examples/quickstart.yaml").output();
+
+            Cluster.eventually()
+                    .until(() -> Cluster.sallyport("audit", "list", "-n", plain.name)
+                            .out()
+                            .contains("private-records"));
+            assertThat(team.calls("staying")).isNotEmpty();
+            assertThat(Cluster.kubectl("get", "namespace", team.name).err()).contains("NotFound");
+            plain.kubectl("delete", "agentsandboxes", "--all").output();
+        } finally {
+            Cluster.kubectl("delete", "-f", "deploy/manifests", "--wait=false").output();
+            Cluster.kubectl("delete", "namespace", Cluster.HOME, "--wait=false").output();
+        }
+    }
+}
