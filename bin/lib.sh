@@ -52,3 +52,15 @@ install_example_tools() {
   install_packages deploy/examples/tools
   export PATH=$tools/bin:$tools/node_modules/.bin:$PATH
 }
+
+# The benchmarks and the long fault campaign are programs among the tests.
+build_test_programs() {
+  use_jdk_25
+  "$ROOT/bin/package" >&2
+  maven --quiet test-compile dependency:build-classpath -Dmdep.outputFile=target/test-classpath >&2
+}
+
+test_program() { # CLASS ARGUMENT...
+  (cd "$ROOT" && "$JAVA_HOME/bin/java" -XX:+UseSerialGC -Xmx3g --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
+    -cp "target/test-classes:target/classes:$(<target/test-classpath)" "dev.sallyport.$1" "${@:2}")
+}

@@ -239,6 +239,11 @@ spec:
                     - Collector
                     - Spool
                     type: string
+                  spoolMebibytes:
+                    description: "How much may wait for the collector before calls are refused. Default: 256."
+                    maximum: 16384.0
+                    minimum: 1.0
+                    type: integer
                 type: object
               circuitBreaker:
                 description: Stops an agent that repeats itself.

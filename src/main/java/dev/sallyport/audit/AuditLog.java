@@ -19,6 +19,8 @@ public final class AuditLog {
     /** How much may wait in the spool, and how long a call waits for the collector. */
     public record Limits(long spoolBytes, Duration collectorWait) {
         public static final Limits DEFAULT = new Limits(256L * 1024 * 1024, Duration.ofSeconds(30));
+
+public Limits withSpoolMebibytes(@Nullable Integer size) { return size == null ? this : new Limits(size * 1024L * 1024, collectorWait); }
     }
 
     private final UUID stream = UUID.randomUUID();

@@ -1,4 +1,5 @@
 package dev.sallyport.audit;
+import java.util.concurrent.locks.LockSupport;
 
 import dev.sallyport.text.InvalidInputException;
 import java.io.IOException;
@@ -13,13 +14,17 @@ final class Shipper {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
-    private final Spool spool;
+    /** Entries that no call waits for gather for this long, since each batch costs the collector a commit. */
+private static final Duration LINGER = Duration.ofMillis(20);
+
+private final Spool spool;
     private final LeftoverSpools leftovers;
     private final AuditReceiver receiver;
     private final Consumer<String> log;
     private final Thread thread =
             Thread.ofPlatform().name("audit-shipper").daemon().unstarted(this::run);
-    private long acknowledged;
+    private volatile long acknowledged;
+private volatile long awaited;
     private volatile boolean rejected;
 
     Shipper(Spool spool, LeftoverSpools leftovers, AuditReceiver receiver, Consumer<String> log) {
@@ -40,7 +45,9 @@ final class Shipper {
 
     /** True once the collector has stored the stream up to this entry. */
     synchronized boolean awaitStored(long sequence, Duration patience) throws InterruptedException {
-        long deadline = System.nanoTime() + patience.toNanos();
+        awaited = Math.max(awaited, sequence);
+LockSupport.unpark(thread);
+long deadline = System.nanoTime() + patience.toNanos();
         while (acknowledged < sequence && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
@@ -67,7 +74,8 @@ final class Shipper {
         for (Duration pause = FIRST_PAUSE; ; pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE))) {
             try {
                 leftovers.shipTo(receiver);
-                byte[] batch = spool.awaitBatch();
+                linger();
+byte[] batch = spool.awaitBatch();
                 receiver.store(batch);
                 spool.release(batch);
                 acknowledge(batch);
@@ -87,10 +95,18 @@ final class Shipper {
         }
     }
 
-    private synchronized void acknowledge(byte[] batch) {
-        for (byte each : batch) {
-            acknowledged += each == '\n' ? 1 : 0;
-        }
-        notifyAll();
-    }
+    private void linger() throws InterruptedException {
+ spool.awaitEntries();
+ long end = System.nanoTime() + LINGER.toNanos();
+ while (awaited <= acknowledged && !spool.hasFullBatch() && end - System.nanoTime() > 0 && !thread.isInterrupted()) {
+  LockSupport.parkNanos(end - System.nanoTime());
+ }
+}
+
+private synchronized void acknowledge(byte[] batch) {
+ long lines = 0;
+ for (byte each : batch) { lines += each == '\n' ? 1 : 0; }
+ acknowledged += lines;
+ notifyAll();
+}
 }

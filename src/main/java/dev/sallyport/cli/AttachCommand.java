@@ -25,7 +25,8 @@ final class AttachCommand extends ClusterCommand {
             throw new IOException(
                     name + " has no terminal; apply it with agent.interactive: true, or use: sallyport logs " + name);
         }
-        return kubectl(
+        if (System.console() == null) { throw new InvalidInputException("attach needs a terminal"); }
+return kubectl(
                         sandbox,
                         List.of("attach", name, "--container=" + Names.AGENT, "--stdin", "--tty"),
                         ProcessBuilder::inheritIO)

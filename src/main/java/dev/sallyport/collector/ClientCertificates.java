@@ -1,4 +1,5 @@
 package dev.sallyport.collector;
+import org.eclipse.microprofile.config.ConfigProvider;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.authentication.UserInfo;
@@ -37,7 +38,8 @@ final class ClientCertificates implements HttpServerOptionsCustomizer {
     /** On a cluster that publishes no client authority, no certificate is asked for, and only tokens work. */
     @Override
     public void customizeHttpsServer(HttpServerOptions options) {
-        ConfigMap published = kubernetes
+        if (!CollectorRole.isPlayed(ConfigProvider.getConfig())) { return; }
+ConfigMap published = kubernetes
                 .configMaps()
                 .inNamespace("kube-system")
                 .withName("extension-apiserver-authentication")

@@ -87,7 +87,7 @@ final class CollectorRole {
             KubernetesApprovals approvals,
             Provider<ApprovalDesk> desk,
             KubernetesClient kubernetes) {
-        if (!config.getOptionalValue("sallyport.role", String.class).equals(Optional.of("collector"))) {
+        if (!isPlayed(config)) {
             return;
         }
         CollectorSettings settings = given.get();
@@ -130,7 +130,9 @@ final class CollectorRole {
                 }));
     }
 
-    void stop(@Observes ShutdownEvent event) {
+    static boolean isPlayed(Config config) { return config.getOptionalValue("sallyport.role", String.class).equals(Optional.of("collector")); }
+
+void stop(@Observes ShutdownEvent event) {
         chores.stop();
     }
 }

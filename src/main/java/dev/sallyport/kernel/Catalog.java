@@ -1,4 +1,6 @@
 package dev.sallyport.kernel;
+import java.util.ArrayList;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -125,15 +127,12 @@ final class Catalog {
     }
 
     Tool find(String name) throws CallStoppedException, InterruptedException {
-        List<Upstream> candidates = servers.stream()
-                .filter(server -> name.startsWith(server.config().toolPrefix()))
-                .toList();
-        awaitStart(candidates);
-        List<Tool> found = candidates.stream()
-                .flatMap(server -> Stream.ofNullable(server.tools()
-                        .get(name.substring(server.config().toolPrefix().length()))))
-                .toList();
-        if (found.size() > 1) {
+List<Upstream> candidates = new ArrayList<>(servers);
+candidates.removeIf(server -> !name.startsWith(server.config().toolPrefix()));
+awaitStart(candidates);
+List<Tool> found = new ArrayList<>();
+candidates.forEach(server -> Optional.ofNullable(server.tools().get(name.substring(server.config().toolPrefix().length()))).ifPresent(found::add));
+if (found.size() > 1) {
             throw new CallStoppedException(
                     Cause.UNKNOWN_TOOL, "Several servers offer a tool of this name. Give each its own toolPrefix.");
         }

@@ -1,4 +1,6 @@
 package dev.sallyport.kernel;
+import com.google.common.hash.Hashing;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
@@ -14,20 +16,21 @@ final class CircuitBreaker {
     /** Bounds the memory. Past it, the oldest calls leave the window early. */
     private static final int MAX_REMEMBERED = 100_000;
 
-    private record Passed(String call, long nanos) {}
+    private record Passed(long call, long nanos) {}
 
     private final BreakerSpec limits;
     private final LongSupplier nanoTime;
     private final Deque<Passed> window = new ArrayDeque<>();
-    private final Map<String, Integer> counts = new HashMap<>();
+    private final Map<Long, Integer> counts = new HashMap<>();
 
     CircuitBreaker(BreakerSpec limits, LongSupplier nanoTime) {
         this.limits = limits;
         this.nanoTime = nanoTime;
     }
 
-    /** {@code call} is the digest of a normalised call. */
-    synchronized void admit(String call) throws CallStoppedException {
+    /** Keeps 64 bits of the normalised call's digest. Two calls that share them only trip it sooner. */
+synchronized void admit(String digest) throws CallStoppedException {
+long call = Hashing.farmHashFingerprint64().hashString(digest, UTF_8).asLong();
         long now = nanoTime.getAsLong();
         while (!window.isEmpty()
                 && (now - window.getFirst().nanos() >= limits.window().toNanos() || window.size() > MAX_REMEMBERED)) {

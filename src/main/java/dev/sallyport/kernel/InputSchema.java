@@ -1,4 +1,5 @@
 package dev.sallyport.kernel;
+import com.google.common.collect.Iterables;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -48,13 +49,8 @@ final class InputSchema {
                     + MAX_EXPONENT + ".");
         }
         try {
-            String errors = schema().validate(arguments).stream()
-                    .limit(ERRORS_SHOWN)
-                    .map(error -> "arguments" + error.getInstanceLocation() + ": " + error.getMessage())
-                    .collect(Collectors.joining("; "));
-            if (!errors.isEmpty()) {
-                throw bad(errors);
-            }
+            var errors = schema().validate(arguments);
+if (!errors.isEmpty()) { throw bad(errors.stream().limit(ERRORS_SHOWN).map(error -> "arguments" + error.getInstanceLocation() + ": " + error.getMessage()).collect(Collectors.joining("; "))); }
         } catch (BoundedPattern.TooCostlyException e) {
             throw bad("A text takes too long to check against the pattern in the tool's schema.");
         } catch (SchemaException e) {
@@ -75,7 +71,7 @@ final class InputSchema {
     private static boolean hasExtremeNumber(JsonNode node) {
         return node.isBigDecimal()
                 ? Math.abs((long) node.decimalValue().scale()) > MAX_EXPONENT
-                : node.valueStream().anyMatch(InputSchema::hasExtremeNumber);
+                : Iterables.any(node, InputSchema::hasExtremeNumber);
     }
 
     private static CallStoppedException bad(String why) {

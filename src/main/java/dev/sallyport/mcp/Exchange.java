@@ -1,4 +1,5 @@
 package dev.sallyport.mcp;
+import java.util.concurrent.CompletableFuture;
 
 import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
@@ -16,15 +17,21 @@ final class Exchange {
     private static final Duration HEARTBEAT = Duration.ofSeconds(5);
 
     private final Context loop;
+private final Room unread;
     private final HttpServerRequest request;
     private final HttpServerResponse response;
-    private final List<Runnable> onClose = new ArrayList<>();
-    private long heartbeat = -1;
+    private final CompletableFuture<Boolean> hungUp = new CompletableFuture<>();
+private final long heartbeat;
+private volatile boolean keptAlive;
 
-    Exchange(Context loop, HttpServerRequest request) {
+    /** Made on the event loop, with all that a call may need there, since each later visit costs a thread's wake-up. */
+Exchange(Context loop, HttpServerRequest request, Room unread) {
+this.unread = unread;
         this.loop = loop;
         this.request = request;
-        this.response = request.response();
+        this.response = request.response().closeHandler(_ -> hungUp.complete(true));
+this.heartbeat = loop.owner().setPeriodic(HEARTBEAT.toMillis(), timer -> {
+ if (response.closed() || response.ended()) { loop.owner().cancelTimer(timer); } else if (keptAlive) { beat(); } });
     }
 
     Optional<String> header(String name) {
@@ -32,26 +39,9 @@ final class Exchange {
     }
 
     /** Agents give up on a reply that sends no headers for a minute, so a slow one becomes an event stream. */
-    void keepAlive() {
-        if (acceptsEvents()) {
-            onLoop(() -> {
-                if (heartbeat < 0) {
-                    heartbeat = loop.owner().setPeriodic(HEARTBEAT.toMillis(), _ -> beat());
-                }
-            });
-        }
-    }
+    void keepAlive() { keptAlive = acceptsEvents(); }
 
-    void whenClosed(Runnable action) {
-        loop.runOnContext(_ -> {
-            if (response.closed()) {
-                action.run();
-            } else if (!response.ended()) {
-                onClose.add(action);
-                response.closeHandler(_ -> onClose.forEach(Runnable::run));
-            }
-        });
-    }
+    void whenClosed(Runnable action) { var _ = hungUp.thenRun(action); }
 
     boolean acceptsEvents() {
         return header("Accept").orElse("").contains(EVENT_STREAM);
@@ -83,10 +73,6 @@ final class Exchange {
     }
 
     private void beat() {
-        if (response.closed() || response.ended()) {
-            loop.owner().cancelTimer(heartbeat);
-            return;
-        }
         if (!response.headWritten()) {
             response.setChunked(true).putHeader("Content-Type", EVENT_STREAM).putHeader("Cache-Control", "no-store");
         }
@@ -97,19 +83,21 @@ final class Exchange {
         onLoop(() -> response.putHeader(McpHeaders.SESSION, id));
     }
 
-    void answer(int status, RpcMessage message) {
-        Buffer body = Buffer.buffer(message.toBytes());
-        onLoop(() -> {
-            loop.owner().cancelTimer(heartbeat);
-            if (response.headWritten()) {
-                response.end(asEvent(body));
-            } else {
-                response.setStatusCode(status)
-                        .putHeader("Content-Type", "application/json")
-                        .end(body);
-            }
-        });
-    }
+    /** An answer holds its room until the agent has read it. */
+void answer(int status, RpcMessage.Response message) {
+ byte[] body = message.toBytes();
+ int held = body.length;
+ if (!unread.grow(0, held)) {
+  answer(Refusal.TOO_MANY_REQUESTS, new RpcMessage.Response(message.id(), new Reply.Failure(Reply.STOPPED, "The answer is dropped, since " + McpEndpoint.MAX_UNREAD_BYTES + " bytes of earlier ones are unread. The call may have run.", null)));
+  return;
+ }
+ Buffer text = Buffer.buffer(body);
+ loop.runOnContext(_ -> {
+  loop.owner().cancelTimer(heartbeat);
+  if (response.ended() || response.closed()) { unread.release(held); return; }
+  (response.headWritten() ? response.end(asEvent(text)) : response.setStatusCode(status).putHeader("Content-Type", "application/json").end(text)).onComplete(_ -> unread.release(held));
+ });
+}
 
     void answerEmpty(int status) {
         onLoop(() -> response.setStatusCode(status).end());

@@ -1,4 +1,10 @@
 package dev.sallyport.mcp;
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
+import io.vertx.core.http.HttpConnection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -13,23 +19,29 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Listeners {
     private Listeners() {}
 
-    /** Returns the port. A connection past the limit is closed. */
+    /** Returns the port. Past the limit, the longest idle or stalled connection is closed. */
     public static int onLoopback(Vertx vertx, int port, int maxConnections, Handler<HttpServerRequest> handler)
             throws IOException, InterruptedException {
-        AtomicInteger connections = new AtomicInteger();
+        // Weakly, since an answered request still leads to its result.
+Map<HttpConnection, WeakReference<@Nullable HttpServerRequest>> byLastUse = new LinkedHashMap<>();
         HttpServer server = vertx.createHttpServer(new HttpServerOptions()
                         .setHost("127.0.0.1")
                         .setPort(port)
+// Left to grow, the buffers of unread answers would count against the container's memory unseen.
+.setSendBufferSize(128 * 1024)
                         .setHttp2ClearTextEnabled(false)
                         .setHandle100ContinueAutomatically(true))
                 .connectionHandler(connection -> {
-                    connection.closeHandler(_ -> connections.decrementAndGet());
-                    if (connections.incrementAndGet() > maxConnections) {
-                        connection.close();
-                    }
+                    connection.closeHandler(_ -> byLastUse.remove(connection));
+byLastUse.put(connection, new WeakReference<>(null));
+if (byLastUse.size() > maxConnections) {
+ HttpConnection idle = byLastUse.entrySet().stream().filter(each -> Optional.ofNullable(each.getValue().get()).filter(request -> request.isEnded() && !request.response().ended()).isEmpty()).findFirst().orElseThrow().getKey();
+ byLastUse.remove(idle);
+ idle.close();
+}
                 })
                 .exceptionHandler(_ -> {})
-                .requestHandler(handler);
+                .requestHandler(request -> { byLastUse.remove(request.connection()); byLastUse.put(request.connection(), new WeakReference<>(request)); handler.handle(request); });
         try {
             return server.listen()
                     .toCompletionStage()

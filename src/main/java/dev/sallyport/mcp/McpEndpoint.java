@@ -15,9 +15,13 @@ public final class McpEndpoint {
     public static final int MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
     public static final int MAX_PENDING_MESSAGES = 256;
     static final int MAX_PENDING_BYTES = 32 * 1024 * 1024;
-    static final int MAX_CONNECTIONS = 1024;
+    static final int MAX_UNREAD_BYTES = 32 * 1024 * 1024;
+static final int MAX_CONNECTIONS = 1024;
 
-    private static final Duration BODY_TIMEOUT = Duration.ofSeconds(30);
+    /** A part of a message takes far more memory once it is parsed than it does as text. */
+private static final int BYTES_FOR_A_PART = 32;
+
+private static final Duration BODY_TIMEOUT = Duration.ofSeconds(30);
     private static final String LOOPBACK = "(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d{1,5})?";
     private static final Pattern LOCAL_HOST = Pattern.compile(LOOPBACK, Pattern.CASE_INSENSITIVE);
     private static final Pattern LOCAL_ORIGIN = Pattern.compile("https?://" + LOOPBACK, Pattern.CASE_INSENSITIVE);
@@ -31,7 +35,8 @@ public final class McpEndpoint {
     private final String path;
     private final Dispatcher dispatcher;
     private final Semaphore messageRoom = new Semaphore(MAX_PENDING_MESSAGES);
-    private final Semaphore byteRoom = new Semaphore(MAX_PENDING_BYTES);
+    private final Room byteRoom = new Room(MAX_PENDING_BYTES);
+private final Room unreadRoom = new Room(MAX_UNREAD_BYTES);
 
     public McpEndpoint(Vertx vertx, String path, ToolService tools) {
         this.vertx = vertx;
@@ -49,7 +54,7 @@ public final class McpEndpoint {
     }
 
     private void handle(HttpServerRequest request) {
-        Exchange exchange = new Exchange(vertx.getOrCreateContext(), request);
+        Exchange exchange = new Exchange(vertx.getOrCreateContext(), request, unreadRoom);
         if (!path.equals(request.path())) {
             exchange.answerEmpty(404);
         } else if (isFromAWebPage(exchange)) {
@@ -65,8 +70,7 @@ public final class McpEndpoint {
                 .matcher(exchange.header("Content-Type").orElse(""))
                 .matches()) {
             dispatcher.refuse(exchange, Refusal.invalid(415, "Content-Type must be application/json."));
-        } else if (!messageRoom.tryAcquire()) {
-            dispatcher.refuse(exchange, BUSY);
+        
         } else {
             new Upload(exchange).read(request);
         }
@@ -80,7 +84,13 @@ public final class McpEndpoint {
                         .isPresent();
     }
 
-    /** One message's body as it arrives. It holds its room until it is refused or answered. */
+    private static long weigh(byte[] message) {
+long weight = message.length;
+for (byte each : message) { weight += each == ',' || each == '{' || each == '[' ? BYTES_FOR_A_PART : 0; }
+return weight;
+}
+
+/** One message's body as it arrives. It holds its room until it is refused or answered. */
     private final class Upload {
         private final Exchange exchange;
         private Buffer body = Buffer.buffer();
@@ -107,7 +117,7 @@ public final class McpEndpoint {
             }
             if (body.length() + part.length() > MAX_MESSAGE_BYTES) {
                 refuse(Refusal.invalid(413, "A message may have at most " + MAX_MESSAGE_BYTES + " bytes."));
-            } else if (byteRoom.tryAcquire(part.length())) {
+            } else if (byteRoom.grow(body.length(), (long) body.length() + part.length())) {
                 body.appendBuffer(part);
             } else {
                 refuse(BUSY);
@@ -116,20 +126,20 @@ public final class McpEndpoint {
 
         private void refuse(Refusal refusal) {
             settle().ifPresent(held -> {
-                release(held.length);
+                byteRoom.release(held.length);
                 dispatcher.refuse(exchange, refusal);
             });
         }
 
         private void dispatch() {
-            settle().ifPresent(message -> Thread.startVirtualThread(() -> {
-                try {
-                    dispatcher.dispatch(exchange, message);
-                } finally {
-                    release(message.length);
-                }
-            }));
-        }
+            settle().ifPresent(message -> {
+ long weight = weigh(message);
+ if (!byteRoom.grow(message.length, weight)) { turnAway(message.length); }
+ else if (!messageRoom.tryAcquire()) { turnAway(weight); }
+ else { Thread.startVirtualThread(() -> { try { dispatcher.dispatch(exchange, message); } finally { byteRoom.release(weight); messageRoom.release(); } }); }
+}); }
+
+private void turnAway(long held) { byteRoom.release(held); dispatcher.refuse(exchange, BUSY); }
 
         private Optional<byte[]> settle() {
             if (settled) {
@@ -142,9 +152,6 @@ public final class McpEndpoint {
             return Optional.of(held);
         }
 
-        private void release(int bytes) {
-            byteRoom.release(bytes);
-            messageRoom.release();
-        }
+        
     }
 }

@@ -51,7 +51,7 @@ final class McpHeaders {
         schema.path("properties").forEachEntry((name, property) -> {
             JsonNode value = arguments.path(name);
             String mark = property.path(PARAMETER_MARK).asText();
-            if (mark.matches("[-\\w]+") && value.isValueNode() && !value.isNull()) {
+            if (!mark.isEmpty() && mark.matches("[-\\w]+") && value.isValueNode() && !value.isNull()) {
                 headers.put("Mcp-Param-" + mark, encode(value.asText()));
             }
             headers.putAll(parameters(property, value));

@@ -1,4 +1,5 @@
 package dev.sallyport.mcp;
+import java.util.List;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -51,7 +52,7 @@ final class ModernEra {
         if (reply instanceof Reply.Result(ObjectNode result)) {
             result.put("resultType", "complete");
             // What policy lets an agent see can change at any moment.
-            if (request.method().matches("server/discover|resources/read|.*/list")) {
+            if (request.method().endsWith("/list") || List.of("server/discover", "resources/read").contains(request.method())) {
                 result.put("ttlMs", 0).put("cacheScope", "private");
             }
         }

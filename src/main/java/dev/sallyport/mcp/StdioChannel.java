@@ -1,4 +1,5 @@
 package dev.sallyport.mcp;
+import com.fasterxml.jackson.databind.node.LongNode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -72,7 +73,7 @@ final class StdioChannel implements Channel {
         Cancellation cancellation = request.cancellation();
         Duration timeout = request.timeout();
         long id = ids.incrementAndGet();
-        byte[] line = line(new RpcMessage.Request(Json.tree(id), request.method(), request.params()));
+        byte[] line = line(new RpcMessage.Request(LongNode.valueOf(id), request.method(), request.params()));
         CompletableFuture<Reply> reply = new CompletableFuture<>();
         pending.put(id, reply);
         try {

@@ -7,12 +7,12 @@ import java.nio.file.Path;
  *
  * @param imagined whether it is taken to be empty, with no look at the file system
  */
-public record MountedVolume(SandboxPath mountPath, Path folder, boolean imagined) {
+public record MountedVolume(SandboxPath mountPath, Path folder, SandboxPath folderNames, boolean imagined) {
     public MountedVolume(SandboxPath mountPath, Path folder) {
-        this(mountPath, folder, false);
+        this(mountPath, folder, SandboxPath.of(folder.toString()), false);
     }
 
     static MountedVolume empty(String mountPath) {
-        return new MountedVolume(SandboxPath.of(mountPath), Path.of(mountPath), true);
+        return new MountedVolume(SandboxPath.of(mountPath), Path.of(mountPath), SandboxPath.of(mountPath), true);
     }
 }

@@ -1,4 +1,5 @@
 package dev.sallyport.policy;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -26,7 +27,9 @@ final class PathWalk {
 
     private record Step(String name, boolean fromLink) {}
 
-    private static final class DeadEnd extends Exception {
+    private record Entry(Path file, String name, BasicFileAttributes attributes) {}
+
+private static final class DeadEnd extends Exception {
         private static final long serialVersionUID = 1L;
 
         DeadEnd(String why) {
@@ -39,6 +42,7 @@ final class PathWalk {
     private final List<String> below = new ArrayList<>();
     private final List<SandboxPath> links = new ArrayList<>();
     private MountedVolume volume;
+private Path onDisk;
     private int missingNames;
     private boolean atFile;
     private boolean namesALink;
@@ -46,6 +50,7 @@ final class PathWalk {
     PathWalk(List<MountedVolume> volumes) {
         this.volumes = volumes;
         this.volume = volumes.getFirst();
+this.onDisk = volume.folder();
     }
 
     Resolution resolve(String path) {
@@ -58,7 +63,7 @@ final class PathWalk {
             Optional<String> fault = PathSpelling.fault(real.toString());
             return fault.isPresent()
                     ? new Resolution.Nowhere("leads to a path that " + fault.get())
-                    : new Resolution.Real(real, onDisk().toString(), List.copyOf(links), namesALink);
+                    : new Resolution.Real(real, onDisk.toString(), List.copyOf(links), namesALink);
         } catch (DeadEnd e) {
             return new Resolution.Nowhere(String.valueOf(e.getMessage()));
         } catch (AccessDeniedException e) {
@@ -79,7 +84,7 @@ final class PathWalk {
     /** A caller may name a volume by its mount path. A link cannot: the operating system knows only the folder. */
     private List<String> enterVolume(List<String> names, boolean fromLink) throws DeadEnd {
         Optional<List<String>> rest =
-                enter(names, candidate -> SandboxPath.of(candidate.folder().toString()));
+                enter(names, MountedVolume::folderNames);
         if (rest.isEmpty() && !fromLink) {
             rest = enter(names, MountedVolume::mountPath);
         }
@@ -91,6 +96,7 @@ final class PathWalk {
             Optional<List<String>> rest = after(root.apply(candidate).names(), names);
             if (rest.isPresent()) {
                 volume = candidate;
+onDisk = candidate.folder();
                 below.clear();
                 return rest;
             }
@@ -137,37 +143,29 @@ final class PathWalk {
             throw leavesVolumes();
         }
         below.removeLast();
-        missingNames = Math.max(missingNames - 1, 0);
+onDisk = requireNonNull(onDisk.getParent());
+missingNames = Math.max(missingNames - 1, 0);
     }
 
     private void goDown(String name) throws DeadEnd, IOException {
-        Optional<Path> entry = missingNames > 0 || volume.imagined() ? Optional.empty() : find(onDisk(), name);
-        if (entry.isEmpty()) {
-            below.add(name);
-            missingNames++;
-            return;
-        }
-        below.add(entry.get().getFileName().toString());
-        BasicFileAttributes found = attributes(entry.get());
-        if (!found.isSymbolicLink()) {
-            atFile = !found.isDirectory();
-            return;
-        }
-        links.add(here());
+        Entry entry = missingNames > 0 || volume.imagined() ? null : find(onDisk, name).orElse(null);
+if (entry == null) { below.add(name); onDisk = onDisk.resolve(name); missingNames++; return; }
+below.add(entry.name());
+if (!entry.attributes().isSymbolicLink()) { onDisk = entry.file(); atFile = !entry.attributes().isDirectory(); return; }
+links.add(here());
         namesALink |= ahead.stream().map(Step::name).allMatch(PathWalk::staysInPlace);
         if (links.size() > MAX_LINKS) {
             throw new DeadEnd("passes through more than " + MAX_LINKS + " links");
         }
         below.removeLast();
-        turnInto(Files.readSymbolicLink(entry.get()).toString(), true);
+        turnInto(Files.readSymbolicLink(entry.file()).toString(), true);
     }
 
     /** Where no entry has this exact name, a server may open one with the same NFC form, so that one is judged. */
-    private static Optional<Path> find(Path folder, String name) throws DeadEnd, IOException {
+    private static Optional<Entry> find(Path folder, String name) throws DeadEnd, IOException {
         try {
             Path exact = folder.resolve(name);
-            attributes(exact);
-            return Optional.of(exact);
+            return Optional.of(new Entry(exact, name, attributes(exact)));
         } catch (NoSuchFileException e) {
             String wanted = SandboxPath.comparable(name);
             List<Path> alike = new ArrayList<>();
@@ -180,7 +178,7 @@ final class PathWalk {
             if (alike.size() > 1) {
                 throw new DeadEnd("has a name that fits several entries, which differ only in their Unicode form");
             }
-            return alike.stream().findFirst();
+            return alike.isEmpty() ? Optional.empty() : Optional.of(new Entry(alike.getFirst(), alike.getFirst().getFileName().toString(), attributes(alike.getFirst())));
         }
     }
 
@@ -189,13 +187,9 @@ final class PathWalk {
     }
 
     private SandboxPath here() {
-        return new SandboxPath(Stream.concat(volume.mountPath().names().stream(), below.stream())
-                .toList());
-    }
-
-    private Path onDisk() {
-        return volume.folder().resolve(String.join("/", below));
-    }
+        List<String> names = new ArrayList<>(volume.mountPath().names());
+names.addAll(below);
+return new SandboxPath(names); }
 
     private DeadEnd leavesVolumes() {
         return new DeadEnd("leaves this server's volumes, which are "

@@ -1,4 +1,7 @@
 package dev.sallyport.policy;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
+import java.util.BitSet;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -35,6 +38,7 @@ final class Policy {
             .thenComparing(Decision::rule);
 
     private final List<Rule> rules;
+private final RuleIndex index;
     private final List<SandboxPath> protectedPaths;
     private final List<SandboxPath> protectedByCluster;
     private final boolean escalateUnmatched;
@@ -48,7 +52,8 @@ final class Policy {
                         rulesOf(bundle.policies(), ""), rulesOf(bundle.clusterPolicies(), Rule.CLUSTER_PREFIX))
                 .sorted(Comparator.comparing(Rule::decision, STRICTEST_FIRST))
                 .toList();
-        this.protectedByCluster = protectedBy(bundle.clusterPolicies()).toList();
+        this.index = new RuleIndex(rules, allVolumes);
+this.protectedByCluster = protectedBy(bundle.clusterPolicies()).toList();
         this.protectedPaths = Stream.concat(protectedBy(bundle.policies()), protectedByCluster.stream())
                 .toList();
         this.escalateUnmatched = !bundle.policies().isEmpty()
@@ -98,21 +103,18 @@ final class Policy {
         private final List<Decision> enforced = new ArrayList<>();
         private final List<Decision> withTrials = new ArrayList<>();
         private final Set<String> onTrial = new TreeSet<>();
+private final Supplier<BitSet> withLinks = Suppliers.memoize(index::withLinks);
 
         void judge(NormalisedCall call, boolean clusterOnly) {
             CallTarget target = call.target();
-            List<Rule> named = rules.stream()
-                    .filter(rule -> (!clusterOnly || rule.isOfCluster()) && rule.match.names(target))
-                    .toList();
+            
             Conditions conditions = new Conditions(call::argumentsForRules);
             // With a budget of their own, rules on trial cannot make an enforced one fail.
             Conditions trialConditions = new Conditions(call::argumentsForRules);
             for (Facet facet : call.facets()) {
                 List<Judgement.Hit> hits = new ArrayList<>();
-                for (Rule rule : named) {
-                    rule.judge(target, facet, folders, rule.spec().isEnforced() ? conditions : trialConditions)
-                            .ifPresent(hits::add);
-                }
+                for (Rule rule : index.candidates(target, facet, withLinks)) {
+ if (!clusterOnly || rule.isOfCluster()) { rule.judge(target, facet, folders, rule.spec().isEnforced() ? conditions : trialConditions).ifPresent(hits::add); } }
                 Decision guard = touches(facet, clusterOnly ? protectedByCluster : protectedPaths)
                         ? new Decision.Deny(
                                 PROTECTED_PATH,
@@ -123,9 +125,7 @@ final class Policy {
                 Optional<Decision> decision = strictest(hits, false, guard, fallback);
                 decision.ifPresent(enforced::add);
                 strictest(hits, true, guard, fallback).ifPresent(withTrials::add);
-                hits.stream()
-                        .filter(hit -> hit.counts() && !hit.rule().spec().isEnforced())
-                        .forEach(hit -> onTrial.add(hit.rule().fullName()));
+                for (Judgement.Hit hit : hits) { if (hit.counts() && !hit.rule().spec().isEnforced()) { onTrial.add(hit.rule().fullName()); } }
                 facets.add(new Judgement.OfFacet(facet, target.profile(), hits, fallback, decision.orElse(null)));
             }
         }
@@ -134,7 +134,7 @@ final class Policy {
             return switch (facet) {
                 case Facet.Bare _, Facet.OnHost _, Facet.OnValue _ -> false;
                 case Facet.Unstated _ -> facet.role().kind() == Role.Kind.PATH && !guarded.isEmpty();
-                case Facet.OnPath path -> guarded.stream().anyMatch(place -> folders.mayTouch(path, place));
+                case Facet.OnPath path -> !guarded.isEmpty() && guarded.stream().anyMatch(place -> folders.mayTouch(path, place));
             };
         }
 
@@ -152,16 +152,17 @@ final class Policy {
     /** A cluster rule never stands in for the fallback, or a cluster's Escalate would loosen a namespace's Deny. */
     private static Optional<Decision> strictest(
             List<Judgement.Hit> hits, boolean withTrials, @Nullable Decision guard, @Nullable Decision fallback) {
-        List<Judgement.Hit> counted = hits.stream()
-                .filter(hit -> hit.counts() && (withTrials || hit.rule().spec().isEnforced()))
-                .toList();
-        boolean matched = counted.stream().anyMatch(hit -> !hit.rule().isOfCluster());
-        return Stream.of(
-                        counted.stream().map(Judgement.Hit::decision),
-                        Stream.ofNullable(guard),
-                        Stream.ofNullable(matched ? null : fallback))
-                .<Decision>flatMap(decisions -> decisions)
-                .min(STRICTEST_FIRST);
+        Decision strictest = guard;
+boolean matched = false;
+for (Judgement.Hit hit : hits) {
+ if (hit.counts() && (withTrials || hit.rule().spec().isEnforced())) {
+  matched |= !hit.rule().isOfCluster();
+  strictest = stricter(strictest, hit.decision());
+ }
+}
+return Optional.ofNullable(matched || fallback == null ? strictest : stricter(strictest, fallback)); }
+
+private static Decision stricter(@Nullable Decision known, Decision other) { return known == null ? other : Comparators.min(known, other, STRICTEST_FIRST);
     }
 
     private Decision unmatched(CallTarget target, Facet facet) {

@@ -1,4 +1,5 @@
 package dev.sallyport.policy;
+import com.google.common.collect.Iterables;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,13 +24,7 @@ public sealed interface Profile {
     void requireListed(String tool, ObjectNode given) throws CallStoppedException;
 
     /** Those that are relative to another come last. */
-    default List<ProfileSpec.Argument> argumentsWithRoles(String tool) {
-        return tool(tool).stream()
-                .flatMap(listed -> listed.arguments().stream())
-                .filter(argument -> !argument.roles().isEmpty())
-                .sorted(Comparator.comparing(argument -> argument.relativeTo() != null))
-                .toList();
-    }
+    List<ProfileSpec.Argument> argumentsWithRoles(String tool);
 
     static JsonPointer pointerTo(String member) {
         return JsonPointer.empty().appendProperty(member);
@@ -56,14 +51,17 @@ public sealed interface Profile {
 
         @Override
         public void requireListed(String tool, ObjectNode given) {}
+
+@Override public List<ProfileSpec.Argument> argumentsWithRoles(String tool) { return List.of(); }
     }
 
-    record Listed(String name, Map<String, ProfileSpec.Tool> tools) implements Profile {
+    record Listed(String name, Map<String, ProfileSpec.Tool> tools, Map<String, List<ProfileSpec.Argument>> withRoles) implements Profile {
         public static Listed of(String name, ProfileSpec spec) {
             return new Listed(
                     name,
-                    spec.tools().stream().collect(Collectors.toUnmodifiableMap(ProfileSpec.Tool::name, tool -> tool)));
-        }
+                    spec.tools().stream().collect(Collectors.toUnmodifiableMap(ProfileSpec.Tool::name, tool -> tool)), spec.tools().stream().collect(Collectors.toUnmodifiableMap(ProfileSpec.Tool::name, tool -> tool.arguments().stream().filter(argument -> !argument.roles().isEmpty()).sorted(Comparator.comparing(argument -> argument.relativeTo() != null)).toList()))); }
+
+@Override public List<ProfileSpec.Argument> argumentsWithRoles(String tool) { return withRoles.getOrDefault(tool, List.of()); }
 
         @Override
         public Optional<ProfileSpec.Tool> tool(String tool) {
@@ -74,7 +72,7 @@ public sealed interface Profile {
         public void requireListed(String tool, ObjectNode given) throws CallStoppedException {
             ProfileSpec.Tool listed = tool(tool).orElseThrow(() -> unlisted("tool '" + tool + "'"));
             for (Map.Entry<String, JsonNode> argument : given.properties()) {
-                if (listed.arguments().stream().noneMatch(known -> known.name().equals(argument.getKey()))) {
+                if (!Iterables.any(listed.arguments(), known -> known.name().equals(argument.getKey()))) {
                     throw unlisted("argument '" + argument.getKey() + "' of tool '" + tool + "'");
                 }
             }

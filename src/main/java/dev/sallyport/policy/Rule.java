@@ -49,7 +49,10 @@ public final class Rule {
         return policy.startsWith(CLUSTER_PREFIX);
     }
 
-    Decision decision() {
+    /** An Allow rule in doubt does nothing, unless a condition of it then fails. */
+boolean mayObjectInDoubt() { return !(decision instanceof Decision.Allow) || match.when != null || unless.stream().anyMatch(exception -> exception.when != null); }
+
+Decision decision() {
         return decision;
     }
 

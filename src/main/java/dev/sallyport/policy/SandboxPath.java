@@ -1,4 +1,6 @@
 package dev.sallyport.policy;
+import com.google.common.base.CharMatcher;
+import java.util.ArrayList;
 
 import java.text.Normalizer;
 import java.util.Arrays;
@@ -12,7 +14,9 @@ public final class SandboxPath {
 
     SandboxPath(List<String> names) {
         this.names = List.copyOf(names);
-        this.comparable = names.stream().map(SandboxPath::comparable).toList();
+        List<String> composed = new ArrayList<>(names);
+composed.replaceAll(SandboxPath::comparable);
+this.comparable = composed;
     }
 
     /** For a path that validation has passed. */
@@ -28,13 +32,15 @@ public final class SandboxPath {
         return comparable.size() >= depth && comparable.subList(0, depth).equals(folder.comparable);
     }
 
-    List<String> names() {
+    List<String> comparableNames() { return comparable; }
+
+List<String> names() {
         return names;
     }
 
     /** Servers take names with the same NFC form for one file: the Kelvin sign opens {@code Key}. */
     static String comparable(String name) {
-        return Normalizer.normalize(name, Normalizer.Form.NFC);
+        return CharMatcher.ascii().matchesAllOf(name) ? name : Normalizer.normalize(name, Normalizer.Form.NFC);
     }
 
     @Override

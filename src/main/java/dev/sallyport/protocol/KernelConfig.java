@@ -21,7 +21,7 @@ public record KernelConfig(
         Doors doors,
         BreakerSpec breaker,
         ApprovalsSpec approvals,
-        Durability durability) {
+        Durability durability, @Nullable Integer spoolMebibytes) {
 
     public record Volume(String name, String mountPath) {}
 

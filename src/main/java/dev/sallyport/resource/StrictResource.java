@@ -28,9 +28,10 @@ public abstract class StrictResource<S, T> extends CustomResource<JsonNode, T> {
             throw new InvalidInputException("spec", "needs a value");
         }
         Problems problems = new Problems();
-        findNulls("spec", asWritten(written), problems);
+        JsonNode whole = asWritten(written);
+findNulls("spec", whole, problems);
         problems.throwIfAny();
-        return Json.bind(written, specType, "spec");
+        return Json.bind(whole, specType, "spec");
     }
 
     /** The spec with what is kept elsewhere: keys that a client dropped on the way, or a template. */

@@ -1,4 +1,6 @@
 package dev.sallyport.text;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
+import java.nio.ByteBuffer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -42,6 +44,8 @@ public final class Json {
     private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                     .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+// The default keeps buffers for each thread, and each call has a new thread.
+.recyclerPool(JsonRecyclerPools.newBoundedPool(8))
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_DEPTH)
                             .maxTokenCount(MAX_TOKENS)
@@ -70,7 +74,7 @@ public final class Json {
 
     public static JsonNode parse(byte[] text) throws InvalidInputException {
         try {
-            JsonNode tree = MAPPER.readTree(new InputStreamReader(new ByteArrayInputStream(text), UTF_8.newDecoder()));
+            JsonNode tree = MAPPER.readTree(UTF_8.newDecoder().decode(ByteBuffer.wrap(text)).toString());
             if (tree.isMissingNode()) {
                 throw new InvalidInputException("not JSON: it is empty");
             }
@@ -148,9 +152,9 @@ public final class Json {
 
     /** How many objects and lists enclose the most deeply nested value. */
     public static int depth(JsonNode tree) {
-        return tree.isContainerNode()
-                ? 1 + tree.valueStream().mapToInt(Json::depth).max().orElse(0)
-                : 0;
+        int deepest = 0;
+for (JsonNode inner : tree) { deepest = Math.max(deepest, depth(inner)); }
+return tree.isContainerNode() ? deepest + 1 : 0;
     }
 
     /** A digest that ignores the order of keys and the spelling of numbers. */

@@ -1,4 +1,5 @@
 package dev.sallyport.text;
+import com.google.common.base.CharMatcher;
 
 import java.util.BitSet;
 import java.util.HexFormat;
@@ -16,11 +17,14 @@ public final class Printable {
         BLANKS.set(0xFE00, 0xFE0F);
     }
 
-    private Printable() {}
+    
+
+private Printable() {}
 
     /** Spells out control, bidirectional and other invisible characters. */
     public static String of(String text) {
-        StringBuilder shown = new StringBuilder(text.length());
+        if (isPlain(text)) { return text; }
+StringBuilder shown = new StringBuilder(text.length());
         text.codePoints().forEach(point -> {
             if (isInvisible(point)) {
                 for (char unit : Character.toChars(point)) {
@@ -42,7 +46,11 @@ public final class Printable {
         return text.substring(0, end) + "[... " + (text.length() - end) + " more characters]";
     }
 
-    private static boolean isInvisible(int point) {
+    private static boolean isPlain(String text) {
+for (int at = 0; at < text.length(); at++) { char each = text.charAt(at); if (each < ' ' || each > '~') { return false; } }
+return true; }
+
+private static boolean isInvisible(int point) {
         return switch (Character.getType(point)) {
             case Character.CONTROL,
                     Character.FORMAT,

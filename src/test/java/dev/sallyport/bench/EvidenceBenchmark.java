@@ -36,7 +36,7 @@ final class EvidenceBenchmark {
             }
         });
         faults.addAll(check.finish());
-        System.out.printf(
+        System.err.printf(
                 "Export and verify: %d lines in %.0f s, faults %s, live heap in MiB %s%n",
                 lines, (System.nanoTime() - began) / 1e9, faults, liveMebibytes);
     }

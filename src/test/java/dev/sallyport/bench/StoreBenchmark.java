@@ -65,12 +65,12 @@ public final class StoreBenchmark {
                 Stores.Store large = Stores.open("postgresql", folder.resolve("large"), clock)) {
             double ingest = SMALL / ingest(small.database());
             double copy = SMALL / copy(small, large);
-            System.out.printf("Ingest: %.0f entries/s. COPY: %.0f. Ratio: %.2f%n", ingest, copy, ingest / copy);
+            Results.report("Ingest, beside COPY", ingest, copy, "entries/s", ">= 0.333");
             new EvidenceBenchmark().run(small.database(), folder.resolve("checkpoint"), clock.instant());
 
             inParallel((LARGE - SMALL) / (2 * CALLS_IN_A_STREAM), _ -> send(stream(), large.database()));
             small.execute("VACUUM ANALYZE");
-            System.out.printf(
+            System.err.printf(
                     "Entries: %d and %d%n",
                     small.database().heads().entriesIn(null, null),
                     large.database().heads().entriesIn(null, null));
@@ -204,10 +204,7 @@ public final class StoreBenchmark {
                 millis[size][round] = secondsSince(began) * 1000;
             }
         }
-        double before = Quantiles.median().compute(millis[0]);
-        double after = Quantiles.median().compute(millis[1]);
-        System.out.printf(
-                "%-18s %3d calls %7.1f ms %7.1f ms  ratio %.2f%n", filter, found, before, after, after / before);
+        Results.report("First page (" + found + " calls), " + filter, Quantiles.median().compute(millis[1]), Quantiles.median().compute(millis[0]), "ms", "<= 2");
     }
 
     private static double secondsSince(long began) {

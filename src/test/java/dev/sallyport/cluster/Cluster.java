@@ -1,4 +1,6 @@
 package dev.sallyport.cluster;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 
 import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
@@ -21,13 +23,13 @@ final class Cluster {
             .get("version")
             .asText();
 
-    private static boolean installed;
+    static final KubernetesClient API = new KubernetesClientBuilder().build();
+
+private static boolean installed;
 
     private Cluster() {}
 
-    static synchronized void installOnce() {
-        if (!installed) {
-            helmUpgrade();
+    static synchronized void installOnce(String... values) { if (!installed) { helmUpgrade(values);
             installed = true;
         }
     }

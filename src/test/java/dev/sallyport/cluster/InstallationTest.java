@@ -36,7 +36,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class InstallationTest {
-    private static final String POSTGRES = "SALLYPORT_TEST_CLUSTER_POSTGRES";
+    static final String POSTGRES = "SALLYPORT_TEST_CLUSTER_POSTGRES";
 
     private final TestNamespace team = new TestNamespace();
     private final TestNamespace restricted = new TestNamespace();
@@ -254,12 +254,11 @@ class InstallationTest {
         upgrade("--no-hooks", "--set=collector.postgres.secretName=audit-db,collector.postgres.importSqlite=true");
         upgrade("--no-hooks", "--set=collector.postgres.secretName=audit-db,collector.replicas=2");
         assertStayingStillWorks();
-        atHome("delete", "pod", "sallyport-collectors-0").output();
-        assertStayingStillWorks();
+        
 
         Cluster.eventually()
                 .untilAsserted(() ->
-                        assertThat(team.verdicts("staying")).hasSize(calls + 2).containsOnly("allow probe succeeded"));
+                        assertThat(team.verdicts("staying")).hasSize(calls + 1).containsOnly("allow probe succeeded"));
         assertThat(Cluster.sallyport(
                                 "audit",
                                 "verify",
@@ -273,8 +272,10 @@ class InstallationTest {
                 .contains("intact");
     }
 
-    @Test
-    @Order(7)
+    @Test @Order(7) @EnabledIfEnvironmentVariable(named = FaultCampaign.CRASH_POSTGRES, matches = ".+")
+void oneFaultOfEachKindLosesNothing() throws Exception { new FaultCampaign(team, 1, 2).run(0); }
+
+@Test @Order(8)
     void anUninstallKeepsTheAuditAndLeavesNoNamespaceStuck() {
         Program.run("helm", "uninstall", "sallyport", "--namespace=" + Cluster.HOME)
                 .output();
@@ -287,7 +288,7 @@ class InstallationTest {
     }
 
     @Test
-    @Order(8)
+    @Order(9)
     void thePlainManifestsFindThatAuditAndRunTheMainJob() {
         atHome("delete", "secret/sallyport-collector-tls").output();
         Cluster.kubectl("apply", "--server-side", "-f", "deploy/manifests").output();

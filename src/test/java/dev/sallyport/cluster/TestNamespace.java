@@ -1,4 +1,5 @@
 package dev.sallyport.cluster;
+import com.google.common.collect.Sets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,7 +22,9 @@ import java.util.UUID;
 
 /** A namespace of one test's own. */
 final class TestNamespace implements AutoCloseable {
-    final String name = "test-" + UUID.randomUUID().toString().substring(0, 8);
+    private static final String SALLYPORT = "apis/sallyport.dev/v1alpha1/namespaces/";
+
+final String name = "test-" + UUID.randomUUID().toString().substring(0, 8);
 
     TestNamespace() {
         Cluster.installOnce();
@@ -76,8 +79,17 @@ final class TestNamespace implements AutoCloseable {
         apply("AgentSandbox", sandbox, spec);
     }
 
-    JsonNode get(String object) {
-        return Yaml.json(kubectl("get", object, "-o", "json").output());
+    /** The kinds that tests poll for are read with no kubectl, whose start takes more CPU than the rest of a test. */
+JsonNode get(String object) {
+        String kind = object.replaceFirst("s?(/.*)?$", "");
+String place = switch (kind) {
+ case "pod" -> "api/v1/namespaces/" + name + "/pods";
+ case "agentsandbox" -> SALLYPORT + name + "/agentsandboxes";
+ case "toolapproval" -> SALLYPORT + name + "/toolapprovals";
+ case "toolpolicy" -> SALLYPORT + name + "/toolpolicies";
+ default -> null;
+};
+return Yaml.json(place == null ? kubectl("get", object, "-o", "json").output() : Cluster.API.raw("/" + place + object.replaceFirst("^[^/]*", "")));
     }
 
     JsonNode condition(String object, String type) {
@@ -91,7 +103,7 @@ final class TestNamespace implements AutoCloseable {
 
     /** Waits until a sandbox's Ready condition has this reason, and returns its message. */
     String awaitReason(String sandbox, String reason) {
-        Set<String> ends = Set.of(reason, "AgentFailed", "SetupFailed", "FenceFailed", "PodLost");
+        Set<String> ends = Sets.newHashSet(reason, "AgentFailed", "SetupFailed", "FenceFailed", "PodLost");
         JsonNode ready = Cluster.eventually()
                 .until(
                         () -> condition("agentsandbox/" + sandbox, "Ready"),

@@ -82,10 +82,10 @@ class WhenTest {
                         "p",
                         Yaml.tree("rules: [{name: r, decision: Allow, match: {%s}}]".formatted(match)))));
         ProcessBuilder eval = new ProcessBuilder("bin/sallyport", "policy", "eval", "-f", policy.toString());
-        eval.environment().put("JDK_JAVA_OPTIONS", "-Xlog:class+load");
+        eval.environment().put("JDK_JAVA_OPTIONS", "-Xlog:class+load:file=" + folder.resolve("classes"));
         String output = Program.run(eval, "{\"server\": \"memory\", \"tool\": \"read_graph\"}")
                 .output();
         assertThat(output.contains("\"allow\"")).isTrue();
-        assertThat(output.contains(" dev.cel.runtime.")).isEqualTo(loaded);
+        assertThat(Files.readString(folder.resolve("classes")).contains(" dev.cel.runtime.")).isEqualTo(loaded);
     }
 }

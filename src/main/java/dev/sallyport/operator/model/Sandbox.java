@@ -71,7 +71,7 @@ public record Sandbox(
                 DoorPlan.of(spec),
                 spec.breakerOrDefault(),
                 spec.approvalsOrDefault(),
-                spec.durability());
+                spec.durability(), spec.audit() == null ? null : spec.audit().spoolMebibytes());
     }
 
     private Provenance provenance() {
