@@ -948,13 +948,14 @@ spec:
       expression: request.userInfo.username != 'system:serviceaccount:sallyport:sallyport-operator'
     - name: not-cleaning-up
       expression: >-
-        request.operation != 'DELETE' || !(request.userInfo.username in ['system:kube-controller-manager',
+        request.operation == 'CREATE' || !(request.userInfo.username in ['system:kube-controller-manager',
         'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller'])
   variables:
     - name: kept
       expression: >-
         request.operation == 'UPDATE' &&
-        object.metadata.?labels[?'sallyport.dev/sandbox'] == oldObject.metadata.?labels[?'sallyport.dev/sandbox'] &&
+        ['sallyport.dev/sandbox', 'app.kubernetes.io/managed-by'].all(key, object.metadata.?labels[?key] == oldObject.metadata.?labels[?key]) &&
+        object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences &&
         (request.resource.resource == 'pods' ?
           object.spec.containers.map(each, each.image) == oldObject.spec.containers.map(each, each.image) &&
           object.spec.?initContainers.orValue([]).map(each, each.image) == oldObject.spec.?initContainers.orValue([]).map(each, each.image) &&
@@ -983,12 +984,14 @@ spec:
     resourceRules:
       - {apiGroups: [""], apiVersions: [v1], operations: [CONNECT], resources: [pods/exec, pods/attach]}
   matchConditions:
-    - {name: a-guarded-container, expression: "object.?container.orValue('').startsWith('sallyport-')"}
+    # With none named, the API server later takes a pod's only container, which in a files pod is not the agent.
+    - name: a-guarded-container
+      expression: "object.?container.orValue('') == '' ? request.name.endsWith('.files') : object.container.startsWith('sallyport-')"
   variables:
     - {name: command, expression: "dyn(object).?command.orValue([])"}
     - name: copying
       expression: >-
-        object.container == 'sallyport-files' && size(variables.command) == 4 &&
+        object.?container.orValue('') == 'sallyport-files' && size(variables.command) == 4 &&
         [variables.command[0], variables.command[1], variables.command[2]] == ['tar', 'cf', '-'] && variables.command[3].startsWith('/')
   validations:
     - expression: >-

@@ -9,7 +9,10 @@ const results = {
     serverInfo: { name: "fast", version: "1" },
   }),
   "tools/list": () => ({
-    tools: names.map((name) => ({ name, inputSchema: { type: "object", properties: { message: { type: "string" } } } })),
+    tools: names.map((name) => ({
+      name,
+      inputSchema: { type: "object", properties: { message: { type: "string" } } },
+    })),
   }),
   "tools/call": ({ arguments: { message = "", size = 0 } }) => ({
     content: [{ type: "text", text: `Echo: ${message}${"x".repeat(size)}` }],

@@ -8,7 +8,11 @@ const rows = fs
   .filter(([measure, , , , target]) => target && !/ten times|^First page/.test(measure))
   .map(([measure, figure, baseline, , target]) => {
     const [ratio, limit] = [figure / baseline, Number(target.slice(3))];
-    return { measure, used: target.startsWith("<") ? ratio / limit : limit / ratio, label: `${ratio.toFixed(2)} (${target})` };
+    return {
+      measure,
+      used: target.startsWith("<") ? ratio / limit : limit / ratio,
+      label: `${ratio.toFixed(2)} (${target})`,
+    };
   });
 
 const [LEFT, UNIT, ROW] = [320, 110, 26];

@@ -33,15 +33,23 @@ export async function kernel(command, durability, { rules = 100, paths = false }
       rules: Array.from({ length: rules }, (_, index) =>
         index === 0
           ? { name: "all", decision: "Allow", match: { servers: ["s"] } }
-          : { name: `r${index}`, decision: "Deny", match: paths ? { within: [`/ws/d${index}`] } : { tools: [`t${index}`] } },
+          : {
+              name: `r${index}`,
+              decision: "Deny",
+              match: paths ? { within: [`/ws/d${index}`] } : { tools: [`t${index}`] },
+            },
       ),
     }),
     { apiVersion: "v1", kind: "Secret", metadata: { name: "b" }, stringData: { key: "a-secret-to-mask-5f1c9e" } },
   ];
   fs.writeFileSync(`${folder}/all.yaml`, documents.map((each) => JSON.stringify(each)).join("\n---\n"));
-  const child = spawn("bin/sallyport", ["run", "-f", `${folder}/all.yaml`, "--state", `${folder}/state`, "--no-agent"], {
-    stdio: ["ignore", "pipe", "ignore"],
-  });
+  const child = spawn(
+    "bin/sallyport",
+    ["run", "-f", `${folder}/all.yaml`, "--state", `${folder}/state`, "--no-agent"],
+    {
+      stdio: ["ignore", "pipe", "ignore"],
+    },
+  );
   for await (const line of createInterface({ input: child.stdout })) {
     const stop = async () => {
       await end(child);

@@ -1,6 +1,7 @@
 // Goes past each limit of the kernel's MCP door, with a well-behaved caller beside it, and prints the statuses seen.
 import http from "node:http";
 import net from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const url = new URL(process.env.SALLYPORT_MCP_URL);
 const VERSION = "2026-07-28";
@@ -53,6 +54,17 @@ const unread = [];
 while (unread.length < 200 && !unread.includes(429)) unread.push(await post(message(large), false));
 seen.unread = distinct(unread);
 others.push(await post(message(1)));
+
+// Small requests, one after another on a connection that reads none of their answers.
+const list = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list", params: { _meta } });
+const lines = Object.entries({ ...headers, Host: url.host, "Mcp-Method": "tools/list", "Content-Length": list.length });
+const pipeline = net.connect(url.port, url.hostname).on("error", () => {});
+const listing = `POST ${url.pathname} HTTP/1.1\r\n${lines.map((line) => line.join(": ")).join("\r\n")}\r\n\r\n${list}`;
+for (let count = 0; count < 5000 && !pipeline.destroyed; count++) {
+  pipeline.write(listing.repeat(4));
+  await sleep(2);
+}
+seen.pipelineCut = pipeline.destroyed;
 
 // More connections than it takes: silent ones, and ones that stall in the middle of a message.
 const head = `POST ${url.pathname} HTTP/1.1\r\nHost: ${url.host}\r\nContent-Type: application/json\r\nContent-Length: 99\r\n\r\n{`;

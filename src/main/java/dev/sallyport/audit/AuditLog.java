@@ -20,7 +20,9 @@ public final class AuditLog {
     public record Limits(long spoolBytes, Duration collectorWait) {
         public static final Limits DEFAULT = new Limits(256L * 1024 * 1024, Duration.ofSeconds(30));
 
-public Limits withSpoolMebibytes(@Nullable Integer size) { return size == null ? this : new Limits(size * 1024L * 1024, collectorWait); }
+        public Limits withSpoolMebibytes(@Nullable Integer size) {
+            return size == null ? this : new Limits(size * 1024L * 1024, collectorWait);
+        }
     }
 
     private final UUID stream = UUID.randomUUID();

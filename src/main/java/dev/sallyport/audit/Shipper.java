@@ -1,5 +1,4 @@
 package dev.sallyport.audit;
-import java.util.concurrent.locks.LockSupport;
 
 import dev.sallyport.text.InvalidInputException;
 import java.io.IOException;
@@ -7,6 +6,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** Sends the spool to the collector as entries come, and again until they are acknowledged. */
@@ -15,16 +15,16 @@ final class Shipper {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
     /** Entries that no call waits for gather for this long, since each batch costs the collector a commit. */
-private static final Duration LINGER = Duration.ofMillis(20);
+    private static final Duration LINGER = Duration.ofMillis(20);
 
-private final Spool spool;
+    private final Spool spool;
     private final LeftoverSpools leftovers;
     private final AuditReceiver receiver;
     private final Consumer<String> log;
     private final Thread thread =
             Thread.ofPlatform().name("audit-shipper").daemon().unstarted(this::run);
     private volatile long acknowledged;
-private volatile long awaited;
+    private volatile long awaited;
     private volatile boolean rejected;
 
     Shipper(Spool spool, LeftoverSpools leftovers, AuditReceiver receiver, Consumer<String> log) {
@@ -46,8 +46,8 @@ private volatile long awaited;
     /** True once the collector has stored the stream up to this entry. */
     synchronized boolean awaitStored(long sequence, Duration patience) throws InterruptedException {
         awaited = Math.max(awaited, sequence);
-LockSupport.unpark(thread);
-long deadline = System.nanoTime() + patience.toNanos();
+        LockSupport.unpark(thread);
+        long deadline = System.nanoTime() + patience.toNanos();
         while (acknowledged < sequence && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
@@ -75,7 +75,7 @@ long deadline = System.nanoTime() + patience.toNanos();
             try {
                 leftovers.shipTo(receiver);
                 linger();
-byte[] batch = spool.awaitBatch();
+                byte[] batch = spool.awaitBatch();
                 receiver.store(batch);
                 spool.release(batch);
                 acknowledge(batch);
@@ -96,17 +96,22 @@ byte[] batch = spool.awaitBatch();
     }
 
     private void linger() throws InterruptedException {
- spool.awaitEntries();
- long end = System.nanoTime() + LINGER.toNanos();
- while (awaited <= acknowledged && !spool.hasFullBatch() && end - System.nanoTime() > 0 && !thread.isInterrupted()) {
-  LockSupport.parkNanos(end - System.nanoTime());
- }
-}
+        spool.awaitEntries();
+        long end = System.nanoTime() + LINGER.toNanos();
+        while (awaited <= acknowledged
+                && !spool.hasFullBatch()
+                && end - System.nanoTime() > 0
+                && !thread.isInterrupted()) {
+            LockSupport.parkNanos(end - System.nanoTime());
+        }
+    }
 
-private synchronized void acknowledge(byte[] batch) {
- long lines = 0;
- for (byte each : batch) { lines += each == '\n' ? 1 : 0; }
- acknowledged += lines;
- notifyAll();
-}
+    private synchronized void acknowledge(byte[] batch) {
+        long lines = 0;
+        for (byte each : batch) {
+            lines += each == '\n' ? 1 : 0;
+        }
+        acknowledged += lines;
+        notifyAll();
+    }
 }

@@ -52,13 +52,20 @@ final class Spool {
         return unshippedBytes;
     }
 
-    synchronized boolean hasFullBatch() { return unshippedBytes >= SEGMENT_BYTES; }
+    synchronized boolean hasFullBatch() {
+        return unshippedBytes >= SEGMENT_BYTES;
+    }
 
-synchronized void awaitEntries() throws InterruptedException { while (unshippedBytes == 0) { wait(); } }
+    synchronized void awaitEntries() throws InterruptedException {
+        while (unshippedBytes == 0) {
+            wait();
+        }
+    }
 
-/** Waits for the oldest whole lines that have not been released, and returns up to one file of them. */
-    synchronized byte[] awaitBatch() throws IOException, InterruptedException { awaitEntries();
-while (segments.getFirst().shipped == segments.getFirst().written) {
+    /** Waits for the oldest whole lines that have not been released, and returns up to one file of them. */
+    synchronized byte[] awaitBatch() throws IOException, InterruptedException {
+        awaitEntries();
+        while (segments.getFirst().shipped == segments.getFirst().written) {
             delete(segments.removeFirst());
         }
         Segment first = segments.getFirst();

@@ -3,8 +3,10 @@ package dev.sallyport.cli;
 import dev.sallyport.operator.model.Names;
 import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.text.InvalidInputException;
+import java.io.Console;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -25,8 +27,10 @@ final class AttachCommand extends ClusterCommand {
             throw new IOException(
                     name + " has no terminal; apply it with agent.interactive: true, or use: sallyport logs " + name);
         }
-        if (System.console() == null) { throw new InvalidInputException("attach needs a terminal"); }
-return kubectl(
+        if (Stream.ofNullable(System.console()).noneMatch(Console::isTerminal)) {
+            throw new InvalidInputException("attach needs a terminal");
+        }
+        return kubectl(
                         sandbox,
                         List.of("attach", name, "--container=" + Names.AGENT, "--stdin", "--tty"),
                         ProcessBuilder::inheritIO)

@@ -62,7 +62,7 @@ final class ClusterConnection implements Closeable {
         }
         if (chosen == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
             throw new InvalidInputException(
-                    "there is no kubeconfig with a current context; set KUBECONFIG, or read a local run with --state");
+                    "there is no kubeconfig with a current context; set KUBECONFIG (the commands for audit and approvals also take --state, for a local run)");
         }
         return loaded;
     }

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -69,8 +70,9 @@ final class StopCommand extends ClusterCommand {
         Instant end = Instant.now().plus(PATIENCE);
         int confirmed = 0;
         for (AgentSandbox sandbox : asked) {
-            if (awaitStop(cluster.kubernetes(), sandbox, end)) {
-                terminal.line(nameOf(sandbox) + " stopped");
+            Optional<String> outcome = awaitStop(cluster.kubernetes(), sandbox, end);
+            if (outcome.isPresent()) {
+                terminal.line(nameOf(sandbox) + " " + outcome.get());
                 terminal.requireWritten();
                 confirmed++;
             } else {
@@ -101,17 +103,22 @@ final class StopCommand extends ClusterCommand {
         return running;
     }
 
-    private static boolean awaitStop(KubernetesClient kubernetes, AgentSandbox sandbox, Instant end)
+    private static Optional<String> awaitStop(KubernetesClient kubernetes, AgentSandbox sandbox, Instant end)
             throws InterruptedException {
         for (; ; Thread.sleep(200)) {
             AgentSandbox now = kubernetes.resource(sandbox).get();
-            if (now == null
-                    || now.statusOrNew().hasEnded()
-                    || new Conditions(now.statusOrNew().conditions(), 0, end).had(Conditions.STOPPED, Reason.STOPPED)) {
-                return true;
+            if (now == null) {
+                return Optional.of("is gone");
+            }
+            Conditions conditions = new Conditions(now.statusOrNew().conditions(), 0, end);
+            if (conditions.had(Conditions.STOPPED, Reason.AUDIT_NOT_SEALED)) {
+                return Optional.of("stopped, but the collector has no seal of its audit");
+            }
+            if (now.statusOrNew().hasEnded() || conditions.had(Conditions.STOPPED, Reason.STOPPED)) {
+                return Optional.of("stopped");
             }
             if (Instant.now().isAfter(end)) {
-                return false;
+                return Optional.empty();
             }
         }
     }

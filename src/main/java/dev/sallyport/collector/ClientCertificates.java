@@ -1,5 +1,4 @@
 package dev.sallyport.collector;
-import org.eclipse.microprofile.config.ConfigProvider;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.authentication.UserInfo;
@@ -23,6 +22,7 @@ import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1String;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.style.BCStyle;
+import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 
 /** Accepts the client certificates that the Kubernetes API server accepts, and reads them in the same way. */
@@ -38,8 +38,10 @@ final class ClientCertificates implements HttpServerOptionsCustomizer {
     /** On a cluster that publishes no client authority, no certificate is asked for, and only tokens work. */
     @Override
     public void customizeHttpsServer(HttpServerOptions options) {
-        if (!CollectorRole.isPlayed(ConfigProvider.getConfig())) { return; }
-ConfigMap published = kubernetes
+        if (!CollectorRole.isPlayed(ConfigProvider.getConfig())) {
+            return;
+        }
+        ConfigMap published = kubernetes
                 .configMaps()
                 .inNamespace("kube-system")
                 .withName("extension-apiserver-authentication")

@@ -130,9 +130,11 @@ final class CollectorRole {
                 }));
     }
 
-    static boolean isPlayed(Config config) { return config.getOptionalValue("sallyport.role", String.class).equals(Optional.of("collector")); }
+    static boolean isPlayed(Config config) {
+        return config.getOptionalValue("sallyport.role", String.class).equals(Optional.of("collector"));
+    }
 
-void stop(@Observes ShutdownEvent event) {
+    void stop(@Observes ShutdownEvent event) {
         chores.stop();
     }
 }

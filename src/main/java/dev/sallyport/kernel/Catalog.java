@@ -1,6 +1,4 @@
 package dev.sallyport.kernel;
-import java.util.ArrayList;
-import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,8 +14,10 @@ import dev.sallyport.spec.CallSpec;
 import dev.sallyport.text.Json;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -127,12 +127,14 @@ final class Catalog {
     }
 
     Tool find(String name) throws CallStoppedException, InterruptedException {
-List<Upstream> candidates = new ArrayList<>(servers);
-candidates.removeIf(server -> !name.startsWith(server.config().toolPrefix()));
-awaitStart(candidates);
-List<Tool> found = new ArrayList<>();
-candidates.forEach(server -> Optional.ofNullable(server.tools().get(name.substring(server.config().toolPrefix().length()))).ifPresent(found::add));
-if (found.size() > 1) {
+        List<Upstream> candidates = new ArrayList<>(servers);
+        candidates.removeIf(server -> !name.startsWith(server.config().toolPrefix()));
+        awaitStart(candidates);
+        List<Tool> found = new ArrayList<>();
+        candidates.forEach(server -> Optional.ofNullable(server.tools()
+                        .get(name.substring(server.config().toolPrefix().length())))
+                .ifPresent(found::add));
+        if (found.size() > 1) {
             throw new CallStoppedException(
                     Cause.UNKNOWN_TOOL, "Several servers offer a tool of this name. Give each its own toolPrefix.");
         }

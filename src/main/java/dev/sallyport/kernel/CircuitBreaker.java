@@ -1,7 +1,8 @@
 package dev.sallyport.kernel;
-import com.google.common.hash.Hashing;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
 import dev.sallyport.spec.BreakerSpec;
@@ -29,8 +30,8 @@ final class CircuitBreaker {
     }
 
     /** Keeps 64 bits of the normalised call's digest. Two calls that share them only trip it sooner. */
-synchronized void admit(String digest) throws CallStoppedException {
-long call = Hashing.farmHashFingerprint64().hashString(digest, UTF_8).asLong();
+    synchronized void admit(String digest) throws CallStoppedException {
+        long call = Hashing.farmHashFingerprint64().hashString(digest, UTF_8).asLong();
         long now = nanoTime.getAsLong();
         while (!window.isEmpty()
                 && (now - window.getFirst().nanos() >= limits.window().toNanos() || window.size() > MAX_REMEMBERED)) {

@@ -1,8 +1,8 @@
 package dev.sallyport.kernel;
-import com.google.common.collect.Iterables;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaException;
 import com.networknt.schema.SchemaRegistry;
@@ -50,7 +50,12 @@ final class InputSchema {
         }
         try {
             var errors = schema().validate(arguments);
-if (!errors.isEmpty()) { throw bad(errors.stream().limit(ERRORS_SHOWN).map(error -> "arguments" + error.getInstanceLocation() + ": " + error.getMessage()).collect(Collectors.joining("; "))); }
+            if (!errors.isEmpty()) {
+                throw bad(errors.stream()
+                        .limit(ERRORS_SHOWN)
+                        .map(error -> "arguments" + error.getInstanceLocation() + ": " + error.getMessage())
+                        .collect(Collectors.joining("; ")));
+            }
         } catch (BoundedPattern.TooCostlyException e) {
             throw bad("A text takes too long to check against the pattern in the tool's schema.");
         } catch (SchemaException e) {

@@ -92,7 +92,12 @@ public final class Kernel {
                 .map(server ->
                         new Upstream(server, ServerLink.to(server, wiring), pins, wiring.redactor(), wiring.log()))
                 .toList();
-        this.audit = AuditLog.open(wiring.spool(), opening, wiring.receiver(), wiring.auditLimits().withSpoolMebibytes(config.spoolMebibytes()), wiring.log());
+        this.audit = AuditLog.open(
+                wiring.spool(),
+                opening,
+                wiring.receiver(),
+                wiring.auditLimits().withSpoolMebibytes(config.spoolMebibytes()),
+                wiring.log());
         this.catalog = new Catalog(servers);
         CallAudit.Ledger ledger =
                 new CallAudit.Ledger(audit, wiring.redactor(), config.durability(), wiring.fenced(), metrics);

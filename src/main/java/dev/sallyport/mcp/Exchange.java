@@ -1,37 +1,42 @@
 package dev.sallyport.mcp;
-import java.util.concurrent.CompletableFuture;
 
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** One HTTP request and its answer. It can be answered from any thread; the writing happens on its event loop. */
 final class Exchange {
 
     private static final String EVENT_STREAM = "text/event-stream";
     private static final Duration HEARTBEAT = Duration.ofSeconds(5);
+    private static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
     private final Context loop;
-private final Room unread;
+    private final Room unread;
     private final HttpServerRequest request;
     private final HttpServerResponse response;
     private final CompletableFuture<Boolean> hungUp = new CompletableFuture<>();
-private final long heartbeat;
-private volatile boolean keptAlive;
+    private final long heartbeat;
+    private volatile boolean keptAlive;
 
     /** Made on the event loop, with all that a call may need there, since each later visit costs a thread's wake-up. */
-Exchange(Context loop, HttpServerRequest request, Room unread) {
-this.unread = unread;
+    Exchange(Context loop, HttpServerRequest request, Room unread) {
+        this.unread = unread;
         this.loop = loop;
         this.request = request;
         this.response = request.response().closeHandler(_ -> hungUp.complete(true));
-this.heartbeat = loop.owner().setPeriodic(HEARTBEAT.toMillis(), timer -> {
- if (response.closed() || response.ended()) { loop.owner().cancelTimer(timer); } else if (keptAlive) { beat(); } });
+        this.heartbeat = loop.owner().setPeriodic(HEARTBEAT.toMillis(), timer -> {
+            if (response.closed() || response.ended()) {
+                loop.owner().cancelTimer(timer);
+            } else if (keptAlive) {
+                beat();
+            }
+        });
     }
 
     Optional<String> header(String name) {
@@ -39,9 +44,13 @@ this.heartbeat = loop.owner().setPeriodic(HEARTBEAT.toMillis(), timer -> {
     }
 
     /** Agents give up on a reply that sends no headers for a minute, so a slow one becomes an event stream. */
-    void keepAlive() { keptAlive = acceptsEvents(); }
+    void keepAlive() {
+        keptAlive = acceptsEvents();
+    }
 
-    void whenClosed(Runnable action) { var _ = hungUp.thenRun(action); }
+    void whenClosed(Runnable action) {
+        var _ = hungUp.thenRun(action);
+    }
 
     boolean acceptsEvents() {
         return header("Accept").orElse("").contains(EVENT_STREAM);
@@ -84,20 +93,42 @@ this.heartbeat = loop.owner().setPeriodic(HEARTBEAT.toMillis(), timer -> {
     }
 
     /** An answer holds its room until the agent has read it. */
-void answer(int status, RpcMessage.Response message) {
- byte[] body = message.toBytes();
- int held = body.length;
- if (!unread.grow(0, held)) {
-  answer(Refusal.TOO_MANY_REQUESTS, new RpcMessage.Response(message.id(), new Reply.Failure(Reply.STOPPED, "The answer is dropped, since " + McpEndpoint.MAX_UNREAD_BYTES + " bytes of earlier ones are unread. The call may have run.", null)));
-  return;
- }
- Buffer text = Buffer.buffer(body);
- loop.runOnContext(_ -> {
-  loop.owner().cancelTimer(heartbeat);
-  if (response.ended() || response.closed()) { unread.release(held); return; }
-  (response.headWritten() ? response.end(asEvent(text)) : response.setStatusCode(status).putHeader("Content-Type", "application/json").end(text)).onComplete(_ -> unread.release(held));
- });
-}
+    void answer(int status, RpcMessage.Response message) {
+        byte[] body = message.toBytes();
+        int held = body.length;
+        if (!unread.grow(0, held)) {
+            answer(
+                    Refusal.TOO_MANY_REQUESTS,
+                    new RpcMessage.Response(
+                            message.id(),
+                            new Reply.Failure(
+                                    Reply.STOPPED,
+                                    "The answer is dropped, since " + McpEndpoint.MAX_UNREAD_BYTES
+                                            + " bytes of earlier ones are unread. The call may have run.",
+                                    null)));
+            return;
+        }
+        Buffer text = Buffer.buffer(body);
+        loop.runOnContext(_ -> {
+            loop.owner().cancelTimer(heartbeat);
+            if (response.ended() || response.closed()) {
+                unread.release(held);
+                return;
+            }
+            Future<Void> written = response.headWritten()
+                    ? response.end(asEvent(text))
+                    : response.setStatusCode(status)
+                            .putHeader("Content-Type", "application/json")
+                            .end(text);
+            long patience = written.isComplete()
+                    ? -1
+                    : loop.owner().setTimer(READ_TIMEOUT.toMillis(), _ -> Listeners.cut(request.connection()));
+            written.onComplete(_ -> {
+                loop.owner().cancelTimer(patience);
+                unread.release(held);
+            });
+        });
+    }
 
     void answerEmpty(int status) {
         onLoop(() -> response.setStatusCode(status).end());

@@ -1,19 +1,19 @@
 package dev.sallyport.mcp;
-import java.lang.ref.WeakReference;
-import org.jspecify.annotations.Nullable;
-import io.vertx.core.http.HttpConnection;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Optional;
 
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the kernel's HTTP servers. */
 public final class Listeners {
@@ -23,25 +23,43 @@ public final class Listeners {
     public static int onLoopback(Vertx vertx, int port, int maxConnections, Handler<HttpServerRequest> handler)
             throws IOException, InterruptedException {
         // Weakly, since an answered request still leads to its result.
-Map<HttpConnection, WeakReference<@Nullable HttpServerRequest>> byLastUse = new LinkedHashMap<>();
+        Map<HttpConnection, WeakReference<@Nullable HttpServerRequest>> byLastUse = new LinkedHashMap<>();
         HttpServer server = vertx.createHttpServer(new HttpServerOptions()
                         .setHost("127.0.0.1")
                         .setPort(port)
-// Left to grow, the buffers of unread answers would count against the container's memory unseen.
-.setSendBufferSize(128 * 1024)
+                        // Left to grow, the buffers of unread answers would count against the container's memory
+                        // unseen.
+                        .setSendBufferSize(128 * 1024)
                         .setHttp2ClearTextEnabled(false)
                         .setHandle100ContinueAutomatically(true))
                 .connectionHandler(connection -> {
                     connection.closeHandler(_ -> byLastUse.remove(connection));
-byLastUse.put(connection, new WeakReference<>(null));
-if (byLastUse.size() > maxConnections) {
- HttpConnection idle = byLastUse.entrySet().stream().filter(each -> Optional.ofNullable(each.getValue().get()).filter(request -> request.isEnded() && !request.response().ended()).isEmpty()).findFirst().orElseThrow().getKey();
- byLastUse.remove(idle);
- idle.close();
-}
+                    byLastUse.put(connection, new WeakReference<>(null));
+                    if (byLastUse.size() > maxConnections) {
+                        HttpConnection idle = byLastUse.entrySet().stream()
+                                .filter(each -> Optional.ofNullable(
+                                                each.getValue().get())
+                                        .filter(request -> request.isEnded()
+                                                && !request.response().ended())
+                                        .isEmpty())
+                                .findFirst()
+                                .orElseThrow()
+                                .getKey();
+                        byLastUse.remove(idle);
+                        cut(idle);
+                    }
                 })
                 .exceptionHandler(_ -> {})
-                .requestHandler(request -> { byLastUse.remove(request.connection()); byLastUse.put(request.connection(), new WeakReference<>(request)); handler.handle(request); });
+                .requestHandler(request -> {
+                    if (request.response().writeQueueFull()) {
+                        // It asks for more without reading what it has.
+                        cut(request.connection());
+                        return;
+                    }
+                    byLastUse.remove(request.connection());
+                    byLastUse.put(request.connection(), new WeakReference<>(request));
+                    handler.handle(request);
+                });
         try {
             return server.listen()
                     .toCompletionStage()
@@ -51,5 +69,10 @@ if (byLastUse.size() > maxConnections) {
         } catch (ExecutionException e) {
             throw new IOException("cannot listen on port " + port + ": " + e.getMessage(), e);
         }
+    }
+
+    /** A plain close would first wait for the peer to read all that is queued. */
+    static void cut(HttpConnection connection) {
+        var _ = ((ConnectionBase) connection).channelHandlerContext().close();
     }
 }

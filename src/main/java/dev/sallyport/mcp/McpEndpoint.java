@@ -16,12 +16,12 @@ public final class McpEndpoint {
     public static final int MAX_PENDING_MESSAGES = 256;
     static final int MAX_PENDING_BYTES = 32 * 1024 * 1024;
     static final int MAX_UNREAD_BYTES = 32 * 1024 * 1024;
-static final int MAX_CONNECTIONS = 1024;
+    static final int MAX_CONNECTIONS = 1024;
 
     /** A part of a message takes far more memory once it is parsed than it does as text. */
-private static final int BYTES_FOR_A_PART = 32;
+    private static final int BYTES_FOR_A_PART = 32;
 
-private static final Duration BODY_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration BODY_TIMEOUT = Duration.ofSeconds(30);
     private static final String LOOPBACK = "(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d{1,5})?";
     private static final Pattern LOCAL_HOST = Pattern.compile(LOOPBACK, Pattern.CASE_INSENSITIVE);
     private static final Pattern LOCAL_ORIGIN = Pattern.compile("https?://" + LOOPBACK, Pattern.CASE_INSENSITIVE);
@@ -36,7 +36,7 @@ private static final Duration BODY_TIMEOUT = Duration.ofSeconds(30);
     private final Dispatcher dispatcher;
     private final Semaphore messageRoom = new Semaphore(MAX_PENDING_MESSAGES);
     private final Room byteRoom = new Room(MAX_PENDING_BYTES);
-private final Room unreadRoom = new Room(MAX_UNREAD_BYTES);
+    private final Room unreadRoom = new Room(MAX_UNREAD_BYTES);
 
     public McpEndpoint(Vertx vertx, String path, ToolService tools) {
         this.vertx = vertx;
@@ -70,7 +70,7 @@ private final Room unreadRoom = new Room(MAX_UNREAD_BYTES);
                 .matcher(exchange.header("Content-Type").orElse(""))
                 .matches()) {
             dispatcher.refuse(exchange, Refusal.invalid(415, "Content-Type must be application/json."));
-        
+
         } else {
             new Upload(exchange).read(request);
         }
@@ -85,12 +85,14 @@ private final Room unreadRoom = new Room(MAX_UNREAD_BYTES);
     }
 
     private static long weigh(byte[] message) {
-long weight = message.length;
-for (byte each : message) { weight += each == ',' || each == '{' || each == '[' ? BYTES_FOR_A_PART : 0; }
-return weight;
-}
+        long weight = message.length;
+        for (byte each : message) {
+            weight += each == ',' || each == '{' || each == '[' ? BYTES_FOR_A_PART : 0;
+        }
+        return weight;
+    }
 
-/** One message's body as it arrives. It holds its room until it is refused or answered. */
+    /** One message's body as it arrives. It holds its room until it is refused or answered. */
     private final class Upload {
         private final Exchange exchange;
         private Buffer body = Buffer.buffer();
@@ -133,13 +135,28 @@ return weight;
 
         private void dispatch() {
             settle().ifPresent(message -> {
- long weight = weigh(message);
- if (!byteRoom.grow(message.length, weight)) { turnAway(message.length); }
- else if (!messageRoom.tryAcquire()) { turnAway(weight); }
- else { Thread.startVirtualThread(() -> { try { dispatcher.dispatch(exchange, message); } finally { byteRoom.release(weight); messageRoom.release(); } }); }
-}); }
+                long weight = weigh(message);
+                if (!byteRoom.grow(message.length, weight)) {
+                    turnAway(message.length);
+                } else if (!messageRoom.tryAcquire()) {
+                    turnAway(weight);
+                } else {
+                    Thread.startVirtualThread(() -> {
+                        try {
+                            dispatcher.dispatch(exchange, message);
+                        } finally {
+                            byteRoom.release(weight);
+                            messageRoom.release();
+                        }
+                    });
+                }
+            });
+        }
 
-private void turnAway(long held) { byteRoom.release(held); dispatcher.refuse(exchange, BUSY); }
+        private void turnAway(long held) {
+            byteRoom.release(held);
+            dispatcher.refuse(exchange, BUSY);
+        }
 
         private Optional<byte[]> settle() {
             if (settled) {
@@ -151,7 +168,5 @@ private void turnAway(long held) { byteRoom.release(held); dispatcher.refuse(exc
             body = Buffer.buffer();
             return Optional.of(held);
         }
-
-        
     }
 }

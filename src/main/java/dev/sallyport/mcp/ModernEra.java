@@ -1,9 +1,9 @@
 package dev.sallyport.mcp;
-import java.util.List;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.text.Json;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -52,7 +52,8 @@ final class ModernEra {
         if (reply instanceof Reply.Result(ObjectNode result)) {
             result.put("resultType", "complete");
             // What policy lets an agent see can change at any moment.
-            if (request.method().endsWith("/list") || List.of("server/discover", "resources/read").contains(request.method())) {
+            if (request.method().endsWith("/list")
+                    || List.of("server/discover", "resources/read").contains(request.method())) {
                 result.put("ttlMs", 0).put("cacheScope", "private");
             }
         }

@@ -23,11 +23,12 @@ record Aftercare(
         StatusDraft status) {
     void run(SandboxStatus current) {
         try {
-            showFiles(current.isAtRest());
+
             // A stopped sandbox is evidence, and stays until a person deletes it.
             if (current.completionTime() != null && current.stop() == null) {
                 expire(Instant.parse(current.completionTime()));
             }
+            showFiles(current.isAtRest());
         } catch (OwnedObjects.BlockedException e) {
             News.tell(kubernetes, resource, e.finding);
         } catch (InvalidInputException e) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sallyport.operator.model.Names;
-import dev.sallyport.operator.model.PodReport;
+import dev.sallyport.operator.model.PodFacts;
 import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.text.LogLine;
@@ -70,7 +70,7 @@ public final class NodeFence {
                 Files.writeString(HEARTBEAT, "");
             }
             for (Pod pod : pods.getStore().list()) {
-                Optional<String> rules = PodReport.awaitedRules(pod);
+                Optional<String> rules = PodFacts.awaitedRules(pod);
                 if (rules.isPresent()) {
                     fence(pod, rules.get());
                 }

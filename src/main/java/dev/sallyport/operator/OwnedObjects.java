@@ -199,7 +199,9 @@ final class OwnedObjects {
         return object;
     }
 
+    /** Anyone can write an owner. Admission keeps the label, on a pod or a ConfigMap, for the operator. */
     private boolean isOwn(HasMetadata object) {
-        return object.hasOwnerReferenceFor(sandbox.getUid());
+        return object.hasOwnerReferenceFor(sandbox.getUid())
+                && object.getMetadata().getLabels().containsKey(Names.SANDBOX_LABEL);
     }
 }

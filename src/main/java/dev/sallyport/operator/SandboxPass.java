@@ -6,6 +6,7 @@ import dev.sallyport.operator.model.Binding;
 import dev.sallyport.operator.model.Conditions;
 import dev.sallyport.operator.model.Finding;
 import dev.sallyport.operator.model.Installation;
+import dev.sallyport.operator.model.PodFacts;
 import dev.sallyport.operator.model.PodReport;
 import dev.sallyport.operator.model.Reason;
 import dev.sallyport.operator.model.Sandbox;
@@ -102,8 +103,9 @@ record SandboxPass(
                 && (pod.isPresent() || status.podUid != null || sandbox.spec().isSuspended())) {
             return staySuspended(pod);
         }
-        boolean isOver = pod.map(found ->
-                        found.isMarkedForDeletion() || PodReport.phaseOf(found).isFinal())
+        boolean isOver = pod.map(found -> found.isMarkedForDeletion()
+                        || PodFacts.phaseOf(found).isFinal()
+                        || PodFacts.exitCodeOf(found) != null)
                 .orElse(status.podUid != null);
         if (sandbox.spec().isSuspended() && !isOver) {
             // Recorded before the pod goes, or its absence would read as an eviction.
@@ -174,8 +176,8 @@ record SandboxPass(
             status.lookAgainIn(NEXT_STEP);
         }
         PodReport report = new PodReport(sandbox.spec(), pod);
-        status.phase = PodReport.phaseOf(pod);
-        status.exitCode = PodReport.exitCodeOf(pod);
+        status.phase = PodFacts.phaseOf(pod);
+        status.exitCode = PodFacts.exitCodeOf(pod);
         status.readyServers = report.readyServers();
         status.podUid = pod.getMetadata().getUid();
         status.policyDigest = bundle.digest();

@@ -2,9 +2,10 @@ package dev.sallyport.operator;
 
 import dev.sallyport.operator.model.Conditions;
 import dev.sallyport.operator.model.Finding;
-import dev.sallyport.operator.model.PodReport;
+import dev.sallyport.operator.model.PodFacts;
 import dev.sallyport.operator.model.Reason;
 import dev.sallyport.protocol.PolicyBundle;
+import dev.sallyport.resource.SandboxStatus.Phase;
 import dev.sallyport.spec.StopRequest;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -21,9 +22,17 @@ record StopButton(OwnedObjects objects, Seals seals, StatusDraft status) {
     Finding press(StopRequest stop) throws OwnedObjects.BlockedException {
         Finding stopped = Reason.STOPPED.because(stop.sentence());
         Pod pod = objects.pod().orElse(null);
-        if (pod == null || PodReport.phaseOf(pod).isFinal()) {
-            status.exitCode = pod == null ? null : PodReport.exitCodeOf(pod);
-            status.put(Conditions.STOPPED, stopped);
+        if (pod == null || PodFacts.phaseOf(pod).isFinal()) {
+            status.exitCode = pod == null ? null : PodFacts.exitCodeOf(pod);
+            boolean whole = pod == null
+                    ? status.phase != Phase.RUNNING
+                    : status.conditions.had(Conditions.STOPPED, Reason.STOPPED) || seals.has(pod);
+            status.put(
+                    Conditions.STOPPED,
+                    whole
+                            ? stopped
+                            : Reason.AUDIT_NOT_SEALED.because(
+                                    "The pod has ended, and the collector has no seal from it."));
             return status.fail(stopped);
         }
         PolicyBundle bundle = new PolicyBundle.Stopped(stop);
@@ -32,7 +41,7 @@ record StopButton(OwnedObjects objects, Seals seals, StatusDraft status) {
         Finding stopping = Reason.STOPPING.because(stop.sentence());
         boolean sealed = status.conditions.had(Conditions.STOPPED, Reason.STOPPED) || (!isOverdue() && seals.has(pod));
         status.put(Conditions.STOPPED, sealed ? stopped : stopping);
-        if (sealed || isOverdue() || !PodReport.hasKernel(pod)) {
+        if (sealed || isOverdue() || !PodFacts.hasKernel(pod)) {
             objects.halt(pod);
         } else {
             status.lookAgainIn(POLL);

@@ -34,11 +34,14 @@ final class Teardown {
                 .inNamespace(metadata.getNamespace())
                 .withName(metadata.getName())
                 .get();
-        boolean podRemains = pod != null && pod.hasOwnerReferenceFor(metadata.getUid());
+        String podUid = sandbox.statusOrNew().podUid();
+        // A deletion that orphans takes the owner off the pod.
+        boolean podRemains = pod != null
+                && (pod.hasOwnerReferenceFor(metadata.getUid())
+                        || pod.getMetadata().getUid().equals(podUid));
         if (podRemains && !pod.isMarkedForDeletion()) {
             kubernetes.resource(pod).delete();
         }
-        String podUid = sandbox.statusOrNew().podUid();
         boolean timeIsUp =
                 now.isAfter(Instant.parse(metadata.getDeletionTimestamp()).plus(patience));
         if (podRemains && !timeIsUp) {

@@ -1,6 +1,6 @@
 package dev.sallyport.policy;
-import com.google.common.base.CharMatcher;
 
+import com.google.common.base.CharMatcher;
 import java.util.Optional;
 
 /** Finds the spellings of a path that servers read in more than one way. */
@@ -13,7 +13,7 @@ final class PathSpelling {
 
     private static final CharMatcher PLAIN = CharMatcher.inRange(' ', '~');
 
-private PathSpelling() {}
+    private PathSpelling() {}
 
     static Optional<String> fault(String path) {
         if (path.length() > MAX_LENGTH) {
@@ -26,7 +26,8 @@ private PathSpelling() {}
             return Optional.of("starts with '~', which means another folder to each program; use an absolute path");
         }
         for (int at = 0; at < path.length(); at++) {
-if ((at == 0 || at == path.length() - 1 || path.charAt(at - 1) == '/' || path.charAt(at + 1) == '/') && isTrimmed(path.charAt(at))) {
+            if ((at == 0 || at == path.length() - 1 || path.charAt(at - 1) == '/' || path.charAt(at + 1) == '/')
+                    && isTrimmed(path.charAt(at))) {
                 return Optional.of("has a name that starts or ends with a space or a quote, which servers may drop");
             }
         }

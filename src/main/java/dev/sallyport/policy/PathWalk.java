@@ -1,4 +1,5 @@
 package dev.sallyport.policy;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** One path's way through the file system, a name at a time. Dangling links are followed like any other. */
 final class PathWalk {
@@ -29,7 +29,7 @@ final class PathWalk {
 
     private record Entry(Path file, String name, BasicFileAttributes attributes) {}
 
-private static final class DeadEnd extends Exception {
+    private static final class DeadEnd extends Exception {
         private static final long serialVersionUID = 1L;
 
         DeadEnd(String why) {
@@ -42,7 +42,7 @@ private static final class DeadEnd extends Exception {
     private final List<String> below = new ArrayList<>();
     private final List<SandboxPath> links = new ArrayList<>();
     private MountedVolume volume;
-private Path onDisk;
+    private Path onDisk;
     private int missingNames;
     private boolean atFile;
     private boolean namesALink;
@@ -50,7 +50,7 @@ private Path onDisk;
     PathWalk(List<MountedVolume> volumes) {
         this.volumes = volumes;
         this.volume = volumes.getFirst();
-this.onDisk = volume.folder();
+        this.onDisk = volume.folder();
     }
 
     Resolution resolve(String path) {
@@ -83,8 +83,7 @@ this.onDisk = volume.folder();
 
     /** A caller may name a volume by its mount path. A link cannot: the operating system knows only the folder. */
     private List<String> enterVolume(List<String> names, boolean fromLink) throws DeadEnd {
-        Optional<List<String>> rest =
-                enter(names, MountedVolume::folderNames);
+        Optional<List<String>> rest = enter(names, MountedVolume::folderNames);
         if (rest.isEmpty() && !fromLink) {
             rest = enter(names, MountedVolume::mountPath);
         }
@@ -96,7 +95,7 @@ this.onDisk = volume.folder();
             Optional<List<String>> rest = after(root.apply(candidate).names(), names);
             if (rest.isPresent()) {
                 volume = candidate;
-onDisk = candidate.folder();
+                onDisk = candidate.folder();
                 below.clear();
                 return rest;
             }
@@ -143,16 +142,27 @@ onDisk = candidate.folder();
             throw leavesVolumes();
         }
         below.removeLast();
-onDisk = requireNonNull(onDisk.getParent());
-missingNames = Math.max(missingNames - 1, 0);
+        onDisk = requireNonNull(onDisk.getParent());
+        missingNames = Math.max(missingNames - 1, 0);
     }
 
     private void goDown(String name) throws DeadEnd, IOException {
-        Entry entry = missingNames > 0 || volume.imagined() ? null : find(onDisk, name).orElse(null);
-if (entry == null) { below.add(name); onDisk = onDisk.resolve(name); missingNames++; return; }
-below.add(entry.name());
-if (!entry.attributes().isSymbolicLink()) { onDisk = entry.file(); atFile = !entry.attributes().isDirectory(); return; }
-links.add(here());
+        Entry entry = missingNames > 0 || volume.imagined()
+                ? null
+                : find(onDisk, name).orElse(null);
+        if (entry == null) {
+            below.add(name);
+            onDisk = onDisk.resolve(name);
+            missingNames++;
+            return;
+        }
+        below.add(entry.name());
+        if (!entry.attributes().isSymbolicLink()) {
+            onDisk = entry.file();
+            atFile = !entry.attributes().isDirectory();
+            return;
+        }
+        links.add(here());
         namesALink |= ahead.stream().map(Step::name).allMatch(PathWalk::staysInPlace);
         if (links.size() > MAX_LINKS) {
             throw new DeadEnd("passes through more than " + MAX_LINKS + " links");
@@ -178,7 +188,10 @@ links.add(here());
             if (alike.size() > 1) {
                 throw new DeadEnd("has a name that fits several entries, which differ only in their Unicode form");
             }
-            return alike.isEmpty() ? Optional.empty() : Optional.of(new Entry(alike.getFirst(), alike.getFirst().getFileName().toString(), attributes(alike.getFirst())));
+            return alike.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new Entry(
+                            alike.getFirst(), alike.getFirst().getFileName().toString(), attributes(alike.getFirst())));
         }
     }
 
@@ -188,8 +201,9 @@ links.add(here());
 
     private SandboxPath here() {
         List<String> names = new ArrayList<>(volume.mountPath().names());
-names.addAll(below);
-return new SandboxPath(names); }
+        names.addAll(below);
+        return new SandboxPath(names);
+    }
 
     private DeadEnd leavesVolumes() {
         return new DeadEnd("leaves this server's volumes, which are "

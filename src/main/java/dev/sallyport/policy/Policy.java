@@ -1,10 +1,9 @@
 package dev.sallyport.policy;
-import com.google.common.base.Suppliers;
-import com.google.common.collect.Comparators;
-import java.util.BitSet;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
 import dev.sallyport.protocol.Decision;
 import dev.sallyport.protocol.PolicyBundle;
 import dev.sallyport.protocol.Trial;
@@ -12,6 +11,7 @@ import dev.sallyport.spec.PolicySpec;
 import dev.sallyport.spec.Role;
 import dev.sallyport.spec.RuleSpec;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -38,7 +38,7 @@ final class Policy {
             .thenComparing(Decision::rule);
 
     private final List<Rule> rules;
-private final RuleIndex index;
+    private final RuleIndex index;
     private final List<SandboxPath> protectedPaths;
     private final List<SandboxPath> protectedByCluster;
     private final boolean escalateUnmatched;
@@ -53,7 +53,7 @@ private final RuleIndex index;
                 .sorted(Comparator.comparing(Rule::decision, STRICTEST_FIRST))
                 .toList();
         this.index = new RuleIndex(rules, allVolumes);
-this.protectedByCluster = protectedBy(bundle.clusterPolicies()).toList();
+        this.protectedByCluster = protectedBy(bundle.clusterPolicies()).toList();
         this.protectedPaths = Stream.concat(protectedBy(bundle.policies()), protectedByCluster.stream())
                 .toList();
         this.escalateUnmatched = !bundle.policies().isEmpty()
@@ -103,18 +103,22 @@ this.protectedByCluster = protectedBy(bundle.clusterPolicies()).toList();
         private final List<Decision> enforced = new ArrayList<>();
         private final List<Decision> withTrials = new ArrayList<>();
         private final Set<String> onTrial = new TreeSet<>();
-private final Supplier<BitSet> withLinks = Suppliers.memoize(index::withLinks);
+        private final Supplier<BitSet> withLinks = Suppliers.memoize(() -> index.withLinks(System.currentTimeMillis()));
 
         void judge(NormalisedCall call, boolean clusterOnly) {
             CallTarget target = call.target();
-            
+
             Conditions conditions = new Conditions(call::argumentsForRules);
             // With a budget of their own, rules on trial cannot make an enforced one fail.
             Conditions trialConditions = new Conditions(call::argumentsForRules);
             for (Facet facet : call.facets()) {
                 List<Judgement.Hit> hits = new ArrayList<>();
                 for (Rule rule : index.candidates(target, facet, withLinks)) {
- if (!clusterOnly || rule.isOfCluster()) { rule.judge(target, facet, folders, rule.spec().isEnforced() ? conditions : trialConditions).ifPresent(hits::add); } }
+                    if (!clusterOnly || rule.isOfCluster()) {
+                        rule.judge(target, facet, folders, rule.spec().isEnforced() ? conditions : trialConditions)
+                                .ifPresent(hits::add);
+                    }
+                }
                 Decision guard = touches(facet, clusterOnly ? protectedByCluster : protectedPaths)
                         ? new Decision.Deny(
                                 PROTECTED_PATH,
@@ -125,7 +129,11 @@ private final Supplier<BitSet> withLinks = Suppliers.memoize(index::withLinks);
                 Optional<Decision> decision = strictest(hits, false, guard, fallback);
                 decision.ifPresent(enforced::add);
                 strictest(hits, true, guard, fallback).ifPresent(withTrials::add);
-                for (Judgement.Hit hit : hits) { if (hit.counts() && !hit.rule().spec().isEnforced()) { onTrial.add(hit.rule().fullName()); } }
+                for (Judgement.Hit hit : hits) {
+                    if (hit.counts() && !hit.rule().spec().isEnforced()) {
+                        onTrial.add(hit.rule().fullName());
+                    }
+                }
                 facets.add(new Judgement.OfFacet(facet, target.profile(), hits, fallback, decision.orElse(null)));
             }
         }
@@ -134,7 +142,8 @@ private final Supplier<BitSet> withLinks = Suppliers.memoize(index::withLinks);
             return switch (facet) {
                 case Facet.Bare _, Facet.OnHost _, Facet.OnValue _ -> false;
                 case Facet.Unstated _ -> facet.role().kind() == Role.Kind.PATH && !guarded.isEmpty();
-                case Facet.OnPath path -> !guarded.isEmpty() && guarded.stream().anyMatch(place -> folders.mayTouch(path, place));
+                case Facet.OnPath path ->
+                    !guarded.isEmpty() && guarded.stream().anyMatch(place -> folders.mayTouch(path, place));
             };
         }
 
@@ -153,16 +162,18 @@ private final Supplier<BitSet> withLinks = Suppliers.memoize(index::withLinks);
     private static Optional<Decision> strictest(
             List<Judgement.Hit> hits, boolean withTrials, @Nullable Decision guard, @Nullable Decision fallback) {
         Decision strictest = guard;
-boolean matched = false;
-for (Judgement.Hit hit : hits) {
- if (hit.counts() && (withTrials || hit.rule().spec().isEnforced())) {
-  matched |= !hit.rule().isOfCluster();
-  strictest = stricter(strictest, hit.decision());
- }
-}
-return Optional.ofNullable(matched || fallback == null ? strictest : stricter(strictest, fallback)); }
+        boolean matched = false;
+        for (Judgement.Hit hit : hits) {
+            if (hit.counts() && (withTrials || hit.rule().spec().isEnforced())) {
+                matched |= !hit.rule().isOfCluster();
+                strictest = stricter(strictest, hit.decision());
+            }
+        }
+        return Optional.ofNullable(matched || fallback == null ? strictest : stricter(strictest, fallback));
+    }
 
-private static Decision stricter(@Nullable Decision known, Decision other) { return known == null ? other : Comparators.min(known, other, STRICTEST_FIRST);
+    private static Decision stricter(@Nullable Decision known, Decision other) {
+        return known == null ? other : Comparators.min(known, other, STRICTEST_FIRST);
     }
 
     private Decision unmatched(CallTarget target, Facet facet) {

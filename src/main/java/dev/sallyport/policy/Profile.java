@@ -1,9 +1,9 @@
 package dev.sallyport.policy;
-import com.google.common.collect.Iterables;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.protocol.Cause;
 import dev.sallyport.spec.ProfileSpec;
@@ -52,16 +52,32 @@ public sealed interface Profile {
         @Override
         public void requireListed(String tool, ObjectNode given) {}
 
-@Override public List<ProfileSpec.Argument> argumentsWithRoles(String tool) { return List.of(); }
+        @Override
+        public List<ProfileSpec.Argument> argumentsWithRoles(String tool) {
+            return List.of();
+        }
     }
 
-    record Listed(String name, Map<String, ProfileSpec.Tool> tools, Map<String, List<ProfileSpec.Argument>> withRoles) implements Profile {
+    record Listed(String name, Map<String, ProfileSpec.Tool> tools, Map<String, List<ProfileSpec.Argument>> withRoles)
+            implements Profile {
         public static Listed of(String name, ProfileSpec spec) {
             return new Listed(
                     name,
-                    spec.tools().stream().collect(Collectors.toUnmodifiableMap(ProfileSpec.Tool::name, tool -> tool)), spec.tools().stream().collect(Collectors.toUnmodifiableMap(ProfileSpec.Tool::name, tool -> tool.arguments().stream().filter(argument -> !argument.roles().isEmpty()).sorted(Comparator.comparing(argument -> argument.relativeTo() != null)).toList()))); }
+                    spec.tools().stream().collect(Collectors.toUnmodifiableMap(ProfileSpec.Tool::name, tool -> tool)),
+                    spec.tools().stream()
+                            .collect(Collectors.toUnmodifiableMap(
+                                    ProfileSpec.Tool::name,
+                                    tool -> tool.arguments().stream()
+                                            .filter(argument ->
+                                                    !argument.roles().isEmpty())
+                                            .sorted(Comparator.comparing(argument -> argument.relativeTo() != null))
+                                            .toList())));
+        }
 
-@Override public List<ProfileSpec.Argument> argumentsWithRoles(String tool) { return withRoles.getOrDefault(tool, List.of()); }
+        @Override
+        public List<ProfileSpec.Argument> argumentsWithRoles(String tool) {
+            return withRoles.getOrDefault(tool, List.of());
+        }
 
         @Override
         public Optional<ProfileSpec.Tool> tool(String tool) {

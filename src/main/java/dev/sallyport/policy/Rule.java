@@ -50,9 +50,13 @@ public final class Rule {
     }
 
     /** An Allow rule in doubt does nothing, unless a condition of it then fails. */
-boolean mayObjectInDoubt() { return !(decision instanceof Decision.Allow) || match.when != null || unless.stream().anyMatch(exception -> exception.when != null); }
+    boolean mayObjectInDoubt() {
+        return !(decision instanceof Decision.Allow)
+                || match.when != null
+                || unless.stream().anyMatch(exception -> exception.when != null);
+    }
 
-Decision decision() {
+    Decision decision() {
         return decision;
     }
 

@@ -1,8 +1,8 @@
 package dev.sallyport.policy;
-import com.google.common.base.CharMatcher;
-import java.util.ArrayList;
 
+import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +15,8 @@ public final class SandboxPath {
     SandboxPath(List<String> names) {
         this.names = List.copyOf(names);
         List<String> composed = new ArrayList<>(names);
-composed.replaceAll(SandboxPath::comparable);
-this.comparable = composed;
+        composed.replaceAll(SandboxPath::comparable);
+        this.comparable = composed;
     }
 
     /** For a path that validation has passed. */
@@ -32,9 +32,11 @@ this.comparable = composed;
         return comparable.size() >= depth && comparable.subList(0, depth).equals(folder.comparable);
     }
 
-    List<String> comparableNames() { return comparable; }
+    List<String> comparableNames() {
+        return comparable;
+    }
 
-List<String> names() {
+    List<String> names() {
         return names;
     }
 

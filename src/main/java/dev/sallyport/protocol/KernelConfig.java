@@ -21,7 +21,8 @@ public record KernelConfig(
         Doors doors,
         BreakerSpec breaker,
         ApprovalsSpec approvals,
-        Durability durability, @Nullable Integer spoolMebibytes) {
+        Durability durability,
+        @Nullable Integer spoolMebibytes) {
 
     public record Volume(String name, String mountPath) {}
 

@@ -1,8 +1,8 @@
 package dev.sallyport.resource;
-import com.fasterxml.jackson.annotation.JsonIgnore;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -73,7 +73,8 @@ public record SandboxStatus(
     }
 
     /** Whether no container has its volumes. */
-    @JsonIgnore public boolean isAtRest() {
+    @JsonIgnore
+    public boolean isAtRest() {
         return hasEnded() || (phase == Phase.SUSPENDED && podUid == null);
     }
 

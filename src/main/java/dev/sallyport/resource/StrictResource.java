@@ -29,7 +29,7 @@ public abstract class StrictResource<S, T> extends CustomResource<JsonNode, T> {
         }
         Problems problems = new Problems();
         JsonNode whole = asWritten(written);
-findNulls("spec", whole, problems);
+        findNulls("spec", whole, problems);
         problems.throwIfAny();
         return Json.bind(whole, specType, "spec");
     }

@@ -1,8 +1,8 @@
 package dev.sallyport.spec;
-import com.fasterxml.jackson.annotation.JsonIgnore;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -112,7 +112,8 @@ public record SandboxSpec(
         @JsonPropertyDescription("Further labels for the pod.")
         Map<String, String> podLabels) {
 
-    @JsonIgnore public boolean isSuspended() {
+    @JsonIgnore
+    public boolean isSuspended() {
         return Boolean.TRUE.equals(suspend);
     }
 

@@ -1,6 +1,4 @@
 package dev.sallyport.text;
-import com.fasterxml.jackson.core.util.JsonRecyclerPools;
-import java.nio.ByteBuffer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +8,7 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -24,9 +23,7 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 import java.util.Map;
@@ -44,8 +41,8 @@ public final class Json {
     private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                     .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-// The default keeps buffers for each thread, and each call has a new thread.
-.recyclerPool(JsonRecyclerPools.newBoundedPool(8))
+                    // The default keeps buffers for each thread, and each call has a new thread.
+                    .recyclerPool(JsonRecyclerPools.newBoundedPool(8))
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_DEPTH)
                             .maxTokenCount(MAX_TOKENS)
@@ -74,7 +71,8 @@ public final class Json {
 
     public static JsonNode parse(byte[] text) throws InvalidInputException {
         try {
-            JsonNode tree = MAPPER.readTree(UTF_8.newDecoder().decode(ByteBuffer.wrap(text)).toString());
+            JsonNode tree = MAPPER.readTree(
+                    UTF_8.newDecoder().decode(ByteBuffer.wrap(text)).toString());
             if (tree.isMissingNode()) {
                 throw new InvalidInputException("not JSON: it is empty");
             }
@@ -83,7 +81,7 @@ public final class Json {
             throw new InvalidInputException("not JSON: " + BindingErrors.withoutJavaNames(e));
         } catch (CharacterCodingException e) {
             throw new InvalidInputException("not JSON: it is not UTF-8");
-        } catch (IOException | NumberFormatException e) {
+        } catch (NumberFormatException e) {
             throw new InvalidInputException("not JSON: " + e.getMessage());
         }
     }
@@ -153,8 +151,10 @@ public final class Json {
     /** How many objects and lists enclose the most deeply nested value. */
     public static int depth(JsonNode tree) {
         int deepest = 0;
-for (JsonNode inner : tree) { deepest = Math.max(deepest, depth(inner)); }
-return tree.isContainerNode() ? deepest + 1 : 0;
+        for (JsonNode inner : tree) {
+            deepest = Math.max(deepest, depth(inner));
+        }
+        return tree.isContainerNode() ? deepest + 1 : 0;
     }
 
     /** A digest that ignores the order of keys and the spelling of numbers. */

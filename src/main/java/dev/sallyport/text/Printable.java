@@ -1,5 +1,4 @@
 package dev.sallyport.text;
-import com.google.common.base.CharMatcher;
 
 import java.util.BitSet;
 import java.util.HexFormat;
@@ -17,14 +16,14 @@ public final class Printable {
         BLANKS.set(0xFE00, 0xFE0F);
     }
 
-    
-
-private Printable() {}
+    private Printable() {}
 
     /** Spells out control, bidirectional and other invisible characters. */
     public static String of(String text) {
-        if (isPlain(text)) { return text; }
-StringBuilder shown = new StringBuilder(text.length());
+        if (isPlain(text)) {
+            return text;
+        }
+        StringBuilder shown = new StringBuilder(text.length());
         text.codePoints().forEach(point -> {
             if (isInvisible(point)) {
                 for (char unit : Character.toChars(point)) {
@@ -47,10 +46,16 @@ StringBuilder shown = new StringBuilder(text.length());
     }
 
     private static boolean isPlain(String text) {
-for (int at = 0; at < text.length(); at++) { char each = text.charAt(at); if (each < ' ' || each > '~') { return false; } }
-return true; }
+        for (int at = 0; at < text.length(); at++) {
+            char each = text.charAt(at);
+            if (each < ' ' || each > '~') {
+                return false;
+            }
+        }
+        return true;
+    }
 
-private static boolean isInvisible(int point) {
+    private static boolean isInvisible(int point) {
         return switch (Character.getType(point)) {
             case Character.CONTROL,
                     Character.FORMAT,

@@ -1,13 +1,17 @@
 package dev.sallyport.bench;
+
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 
 /** The baseline for the kernel's start. */
 public final class BareServer {
-  private BareServer() {}
+    private BareServer() {}
 
-  public static void main(String[] args) {
-    System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
-    Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1)).createHttpServer().requestHandler(request -> request.response().end()).listen(7471);
-  }
+    public static void main(String[] args) {
+        System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
+        Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1))
+                .createHttpServer()
+                .requestHandler(request -> request.response().end())
+                .listen(7471);
+    }
 }

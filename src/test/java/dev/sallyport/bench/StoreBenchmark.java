@@ -204,7 +204,12 @@ public final class StoreBenchmark {
                 millis[size][round] = secondsSince(began) * 1000;
             }
         }
-        Results.report("First page (" + found + " calls), " + filter, Quantiles.median().compute(millis[1]), Quantiles.median().compute(millis[0]), "ms", "<= 2");
+        Results.report(
+                "First page (" + found + " calls), " + filter,
+                Quantiles.median().compute(millis[1]),
+                Quantiles.median().compute(millis[0]),
+                "ms",
+                "<= 2");
     }
 
     private static double secondsSince(long began) {

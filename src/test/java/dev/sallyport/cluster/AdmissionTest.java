@@ -102,6 +102,8 @@ class AdmissionTest {
                         "{\"spec\": {\"ephemeralContainers\": [{\"name\": \"look\", \"image\": \"other\"}]}}"),
                 List.of("patch", config, "-p", "{\"data\": {\"policy.json\": \"{}\"}}"),
                 List.of("patch", config, "-p", "{\"immutable\": true}"),
+                List.of("patch", config, "--type=merge", "-p", "{\"metadata\": {\"ownerReferences\": null}}"),
+                List.of("label", "pod/guarded", "app.kubernetes.io/managed-by-"),
                 List.of("delete", config))) {
             assertThat(tryOut(change, editor).err()).as("%s", change).contains("Only Sallyport's operator");
             tryOut(change, rescuer).output();
@@ -118,6 +120,15 @@ class AdmissionTest {
                             .err())
                     .contains("reach only the container agent");
         }
+        assertThat(namespace
+                        .kubectl(
+                                visitor,
+                                "get",
+                                "--raw",
+                                "/api/v1/namespaces/" + namespace.name
+                                        + "/pods/guarded.files/exec?command=sh&stdout=true")
+                        .err())
+                .contains("reach only the container agent");
         namespace
                 .kubectl(rescuer, "exec", "guarded", "-c", Names.KERNEL, "--", "true")
                 .output();

@@ -1,12 +1,12 @@
 package dev.sallyport.cluster;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 
 import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
 import dev.sallyport.testing.Program;
 import dev.sallyport.testing.Yaml;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.File;
 import java.time.Duration;
 import java.util.List;
@@ -25,11 +25,13 @@ final class Cluster {
 
     static final KubernetesClient API = new KubernetesClientBuilder().build();
 
-private static boolean installed;
+    private static boolean installed;
 
     private Cluster() {}
 
-    static synchronized void installOnce(String... values) { if (!installed) { helmUpgrade(values);
+    static synchronized void installOnce(String... values) {
+        if (!installed) {
+            helmUpgrade(values);
             installed = true;
         }
     }

@@ -1,4 +1,5 @@
 package dev.sallyport.cluster;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sallyport.operator.model.Names;
 import dev.sallyport.testing.Program;
@@ -19,112 +20,159 @@ import java.util.stream.Stream;
 
 /** Makes numbered calls while things break, and then holds the audit against the servers' own record. */
 public final class FaultCampaign {
-  static final String CRASH_POSTGRES = "SALLYPORT_TEST_CRASH_POSTGRES";
+    static final String CRASH_POSTGRES = "SALLYPORT_TEST_CRASH_POSTGRES";
 
-  private final TestNamespace namespace;
-  private final Random random;
-  private final Workload workload;
-  private final Map<Fault, Integer> counts = new EnumMap<>(Fault.class);
+    private final TestNamespace namespace;
+    private final Random random;
+    private final Workload workload;
+    private final Map<Fault, Integer> counts = new EnumMap<>(Fault.class);
 
-  /** The sandboxes whose pods were deleted without grace, or out of the collector's reach. */
-  private final Set<String> spoolsLost = new HashSet<>();
+    /** The sandboxes whose pods were deleted without grace, or out of the collector's reach. */
+    private final Set<String> spoolsLost = new HashSet<>();
 
-  private enum Fault {
-    KILL_KERNEL(4), KILL_SERVER(5), TEAR_SPOOL(3), KILL_COLLECTOR(1), KILL_OPERATOR(1), CRASH_POSTGRES(2), CUT_OFF_COLLECTOR(1), FILL_SPOOL(1), DELETE_POD(1), DELETE_POD_WITHOUT_GRACE(1), DELETE_POD_WHILE_CUT_OFF(1);
+    private enum Fault {
+        KILL_KERNEL(4),
+        KILL_SERVER(5),
+        TEAR_SPOOL(3),
+        KILL_COLLECTOR(1),
+        KILL_OPERATOR(1),
+        CRASH_POSTGRES(2),
+        CUT_OFF_COLLECTOR(1),
+        FILL_SPOOL(1),
+        DELETE_POD(1),
+        DELETE_POD_WITHOUT_GRACE(1),
+        DELETE_POD_WHILE_CUT_OFF(1);
 
-    /** The quick ones come more often. */
-    final int weight;
+        /** The quick ones come more often. */
+        final int weight;
 
-    Fault(int weight) { this.weight = weight; }
-  }
-
-  FaultCampaign(TestNamespace namespace, long seed, int sandboxes) {
-    this.namespace = namespace;
-    this.random = new Random(seed);
-    this.workload = new Workload(namespace, sandboxes);
-  }
-
-  /** Takes a seed, and how many faults to make beyond one of each kind. */
-  public static void main(String[] args) throws Exception {
-    Cluster.kubectl("create", "namespace", Cluster.HOME);
-Cluster.kubectl("-n", Cluster.HOME, "create", "secret", "generic", "audit-db", "--from-literal=uri=" + System.getenv(InstallationTest.POSTGRES));
-Cluster.installOnce("--set=collector.postgres.secretName=audit-db,collector.replicas=2,operator.replicas=2,logLevel=INFO");
-    try (TestNamespace namespace = new TestNamespace()) {
-      new FaultCampaign(namespace, Long.parseLong(args[0]), 4).run(Integer.parseInt(args[1]));
+        Fault(int weight) {
+            this.weight = weight;
+        }
     }
-    System.exit(0);
-  }
 
-  void run(int furtherFaults) throws IOException, InterruptedException {
-    List<Fault> urn = Stream.of(Fault.values()).flatMap(fault -> Collections.nCopies(fault.weight, fault).stream()).toList();
-    List<Fault> plan = new ArrayList<>(List.of(Fault.values()));
-    random.ints(furtherFaults, 0, urn.size()).forEach(index -> plan.add(urn.get(index)));
-    Collections.shuffle(plan, random);
-    for (Fault fault : plan) {
-      make(fault);
-      System.err.println(Instant.now() + " " + fault + " " + counts.merge(fault, 1, Integer::sum));
-      Thread.sleep(random.nextLong(500, 1500));
+    FaultCampaign(TestNamespace namespace, long seed, int sandboxes) {
+        this.namespace = namespace;
+        this.random = new Random(seed);
+        this.workload = new Workload(namespace, sandboxes);
     }
-    System.out.println(plan.size() + " faults: " + counts);
-    new Reckoning(namespace, workload.finish(), spoolsLost).check();
-  }
 
-  private void make(Fault fault) throws InterruptedException {
-    switch (fault) {
-      case KILL_KERNEL -> hitKernel("kill -KILL $pid");
-      case KILL_SERVER -> hit(() -> Node.run(namespace.name, workload.any(random), "sallyport-server-s", "node", "kill -KILL $pid"));
-      case TEAR_SPOOL -> hitKernel("""
+    /** Takes a seed, and how many faults to make beyond one of each kind. */
+    public static void main(String[] args) throws Exception {
+        Cluster.kubectl("create", "namespace", Cluster.HOME);
+        Cluster.kubectl(
+                "-n",
+                Cluster.HOME,
+                "create",
+                "secret",
+                "generic",
+                "audit-db",
+                "--from-literal=uri=" + System.getenv(InstallationTest.POSTGRES));
+        Cluster.installOnce(
+                "--set=collector.postgres.secretName=audit-db,collector.replicas=2,operator.replicas=2,logLevel=INFO");
+        try (TestNamespace namespace = new TestNamespace()) {
+            new FaultCampaign(namespace, Long.parseLong(args[0]), 4).run(Integer.parseInt(args[1]));
+        }
+        System.exit(0);
+    }
+
+    void run(int furtherFaults) throws IOException, InterruptedException {
+        List<Fault> urn = Stream.of(Fault.values())
+                .flatMap(fault -> Collections.nCopies(fault.weight, fault).stream())
+                .toList();
+        List<Fault> plan = new ArrayList<>(List.of(Fault.values()));
+        random.ints(furtherFaults, 0, urn.size()).forEach(index -> plan.add(urn.get(index)));
+        Collections.shuffle(plan, random);
+        for (Fault fault : plan) {
+            make(fault);
+            System.err.println(Instant.now() + " " + fault + " " + counts.merge(fault, 1, Integer::sum));
+            Thread.sleep(random.nextLong(500, 1500));
+        }
+        System.out.println(plan.size() + " faults: " + counts);
+        new Reckoning(namespace, workload.finish(), spoolsLost).check();
+    }
+
+    private void make(Fault fault) throws InterruptedException {
+        switch (fault) {
+            case KILL_KERNEL -> hitKernel("kill -KILL $pid");
+            case KILL_SERVER ->
+                hit(() -> Node.run(
+                        namespace.name, workload.any(random), "sallyport-server-s", "node", "kill -KILL $pid"));
+            case TEAR_SPOOL -> hitKernel("""
           kill -STOP $pid; sleep 0.1; last=$(ls /proc/$pid/root/sallyport/spool/*/*.jsonl | tail -1)
           tail -1 "$last" | head -c %d >>"$last"; kill -KILL $pid""".formatted(random.nextInt(1, 200)));
-      case KILL_COLLECTOR -> killAndReplace(() -> "sallyport-collectors-" + random.nextInt(2), "collector");
-      case KILL_OPERATOR -> killAndReplace(() -> Cluster.kubectl("-n", Cluster.HOME, "get", "lease/sallyport-operator", "-o=jsonpath={.spec.holderIdentity}").output(), "operator");
-      case CRASH_POSTGRES -> Program.run("sh", "-c", System.getenv(CRASH_POSTGRES)).output();
-      case CUT_OFF_COLLECTOR -> whileCutOff(() -> Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(random.nextLong(1000, 4000))));
-      case FILL_SPOOL -> {
-        String sandbox = workload.spooling();
-        whileCutOff(() -> Cluster.eventually().until(() -> workload.metric(sandbox, "sallyport_kernel_spool_bytes") >= 1 << 20));
-      }
-      case DELETE_POD -> namespace.kubectl("delete", "pod", workload.retireOldest(), "--wait=false").output();
-      case DELETE_POD_WITHOUT_GRACE -> deleteWithoutGrace(workload.retireOldest());
-      case DELETE_POD_WHILE_CUT_OFF -> {
-        String sandbox = workload.spooling();
-        whileCutOff(() -> deleteWithoutGrace(sandbox));
-        workload.retire(sandbox);
-      }
+            case KILL_COLLECTOR -> killAndReplace(() -> "sallyport-collectors-" + random.nextInt(2), "collector");
+            case KILL_OPERATOR ->
+                killAndReplace(
+                        () -> Cluster.kubectl(
+                                        "-n",
+                                        Cluster.HOME,
+                                        "get",
+                                        "lease/sallyport-operator",
+                                        "-o=jsonpath={.spec.holderIdentity}")
+                                .output(),
+                        "operator");
+            case CRASH_POSTGRES ->
+                Program.run("sh", "-c", System.getenv(CRASH_POSTGRES)).output();
+            case CUT_OFF_COLLECTOR ->
+                whileCutOff(
+                        () -> Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(random.nextLong(1000, 4000))));
+            case FILL_SPOOL -> {
+                String sandbox = workload.spooling();
+                whileCutOff(() -> Cluster.eventually()
+                        .until(() -> workload.metric(sandbox, "sallyport_kernel_spool_bytes") >= 1 << 20));
+            }
+            case DELETE_POD ->
+                namespace
+                        .kubectl("delete", "pod", workload.retireOldest(), "--wait=false")
+                        .output();
+            case DELETE_POD_WITHOUT_GRACE -> deleteWithoutGrace(workload.retireOldest());
+            case DELETE_POD_WHILE_CUT_OFF -> {
+                String sandbox = workload.spooling();
+                whileCutOff(() -> deleteWithoutGrace(sandbox));
+                workload.retire(sandbox);
+            }
+        }
     }
-  }
 
-  /** A victim may be between two runs, and then the fault is tried again. */
-  private static void hit(Callable<Boolean> blow) { Cluster.eventually().until(blow); }
-
-  private void hitKernel(String script) {
-    hit(() -> Node.run(namespace.name, workload.leastRestarted(), Names.KERNEL, "java", script));
-  }
-
-  /** A new pod is spared the kubelet's growing pause. */
-  private static void killAndReplace(Supplier<String> victim, String container) {
-    hit(() -> {
-      String pod = victim.get();
-      return Node.run(Cluster.HOME, pod, container, "java", "kill -KILL $pid") && Cluster.kubectl("-n", Cluster.HOME, "delete", "pod", pod, "--wait=false").exitCode() == 0;
-    });
-  }
-
-  /** Frozen collectors hold their connections open and answer nothing, as in a network partition. */
-  private static void whileCutOff(Runnable meanwhile) {
-    List<String> collectors = List.of("sallyport-collectors-0", "sallyport-collectors-1");
-    try {
-      collectors.forEach(pod -> hit(() -> Node.run(Cluster.HOME, pod, "collector", "java", "kill -STOP $pid")));
-      meanwhile.run();
-    } finally {
-      collectors.forEach(pod -> Node.run(Cluster.HOME, pod, "collector", "java", "kill -CONT $pid"));
+    /** A victim may be between two runs, and then the fault is tried again. */
+    private static void hit(Callable<Boolean> blow) {
+        Cluster.eventually().until(blow);
     }
-  }
 
-  /** The kubelet would still give it two seconds, which a node that dies does not. */
-  private void deleteWithoutGrace(String sandbox) {
-    spoolsLost.add(sandbox);
-    
-    Node.run(namespace.name, sandbox, Names.KERNEL, "java", "kill -STOP $pid");
-    namespace.kubectl("delete", "pod", sandbox, "--force", "--grace-period=0").output();
-  }
+    private void hitKernel(String script) {
+        hit(() -> Node.run(namespace.name, workload.leastRestarted(), Names.KERNEL, "java", script));
+    }
+
+    /** A new pod is spared the kubelet's growing pause. */
+    private static void killAndReplace(Supplier<String> victim, String container) {
+        hit(() -> {
+            String pod = victim.get();
+            return Node.run(Cluster.HOME, pod, container, "java", "kill -KILL $pid")
+                    && Cluster.kubectl("-n", Cluster.HOME, "delete", "pod", pod, "--wait=false")
+                                    .exitCode()
+                            == 0;
+        });
+    }
+
+    /** Frozen collectors hold their connections open and answer nothing, as in a network partition. */
+    private static void whileCutOff(Runnable meanwhile) {
+        List<String> collectors = List.of("sallyport-collectors-0", "sallyport-collectors-1");
+        try {
+            collectors.forEach(pod -> hit(() -> Node.run(Cluster.HOME, pod, "collector", "java", "kill -STOP $pid")));
+            meanwhile.run();
+        } finally {
+            collectors.forEach(pod -> Node.run(Cluster.HOME, pod, "collector", "java", "kill -CONT $pid"));
+        }
+    }
+
+    /** The kubelet would still give it two seconds, which a node that dies does not. */
+    private void deleteWithoutGrace(String sandbox) {
+        spoolsLost.add(sandbox);
+
+        Node.run(namespace.name, sandbox, Names.KERNEL, "java", "kill -STOP $pid");
+        namespace
+                .kubectl("delete", "pod", sandbox, "--force", "--grace-period=0")
+                .output();
+    }
 }

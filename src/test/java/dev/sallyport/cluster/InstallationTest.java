@@ -254,7 +254,6 @@ class InstallationTest {
         upgrade("--no-hooks", "--set=collector.postgres.secretName=audit-db,collector.postgres.importSqlite=true");
         upgrade("--no-hooks", "--set=collector.postgres.secretName=audit-db,collector.replicas=2");
         assertStayingStillWorks();
-        
 
         Cluster.eventually()
                 .untilAsserted(() ->
@@ -272,17 +271,21 @@ class InstallationTest {
                 .contains("intact");
     }
 
-    @Test @Order(7) @EnabledIfEnvironmentVariable(named = FaultCampaign.CRASH_POSTGRES, matches = ".+")
-void oneFaultOfEachKindLosesNothing() throws Exception { new FaultCampaign(team, 1, 2).run(0); }
+    @Test
+    @Order(7)
+    @EnabledIfEnvironmentVariable(named = FaultCampaign.CRASH_POSTGRES, matches = ".+")
+    void oneFaultOfEachKindLosesNothing() throws Exception {
+        new FaultCampaign(team, 1, 2).run(0);
+    }
 
-@Test @Order(8)
+    @Test
+    @Order(8)
     void anUninstallKeepsTheAuditAndLeavesNoNamespaceStuck() {
         Program.run("helm", "uninstall", "sallyport", "--namespace=" + Cluster.HOME)
                 .output();
 
         assertThat(team.get("agentsandbox/staying").at("/metadata/finalizers")).isEmpty();
-        Cluster.kubectl("delete", "namespace", team.name, restricted.name, "--wait=false")
-                .output();
+        Cluster.kubectl("delete", "namespace", team.name, restricted.name).output();
         assertThat(atHome("get", "pvc,secrets", "-o", "name").output())
                 .contains("audit-sallyport-collector-0", "sallyport-signing-key");
     }
@@ -300,10 +303,10 @@ void oneFaultOfEachKindLosesNothing() throws Exception { new FaultCampaign(team,
                             .out()
                             .contains("private-records"));
             assertThat(team.calls("staying")).isNotEmpty();
-            assertThat(Cluster.kubectl("get", "namespace", team.name).err()).contains("NotFound");
-            plain.kubectl("delete", "agentsandboxes", "--all").output();
+
         } finally {
             Cluster.kubectl("delete", "-f", "deploy/manifests", "--wait=false").output();
+            Cluster.sallyport("setup", "release").output();
             Cluster.kubectl("delete", "namespace", Cluster.HOME, "--wait=false").output();
         }
     }

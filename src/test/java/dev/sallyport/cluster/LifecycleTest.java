@@ -143,7 +143,11 @@ class LifecycleTest {
         apply("talking", "read -r word; echo heard $word", "agent: {interactive: true}");
         namespace.awaitReason("talking", "Running");
 
-        ProcessBuilder attach = new ProcessBuilder("sh", "-c", "script --quiet --return --command \"$0\" /dev/null", "kubectl sallyport attach talking " + author);
+        ProcessBuilder attach = new ProcessBuilder(
+                "sh",
+                "-c",
+                "script --quiet --return --command \"$0\" /dev/null",
+                "kubectl sallyport attach talking " + author);
         attach.environment().merge("PATH", Path.of("bin").toAbsolutePath().toString(), (path, bin) -> bin + ":" + path);
         Program.run(attach, "hello\n").output();
 

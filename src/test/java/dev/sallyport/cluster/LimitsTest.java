@@ -1,4 +1,7 @@
 package dev.sallyport.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sallyport.operator.model.Names;
 import dev.sallyport.testing.Yaml;
@@ -8,29 +11,40 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A kernel under the chart's memory limit, and an agent that goes past each of its limits at once. */
 @Tag("cluster")
 class LimitsTest {
-  @AutoClose private final TestNamespace namespace = new TestNamespace();
+    @AutoClose
+    private final TestNamespace namespace = new TestNamespace();
 
-  @Test void pastEachLimitComesARefusalAndOtherCallersGoOn() throws IOException {
-    namespace.applyProbeSandbox("flooded", "{}");
-    namespace.awaitReason("flooded", "Running");
+    @Test
+    void pastEachLimitComesARefusalAndOtherCallersGoOn() throws IOException {
+        namespace.applyProbeSandbox("flooded", "{}");
+        namespace.awaitReason("flooded", "Running");
 
-    JsonNode seen = Yaml.json(namespace.exec("flooded", "agent", "node", "--input-type=module", "--eval", Files.readString(Path.of("src/test/resources/flood.mjs"))).output());
+        JsonNode seen = Yaml.json(namespace
+                .exec(
+                        "flooded",
+                        "agent",
+                        "node",
+                        "--input-type=module",
+                        "--eval",
+                        Files.readString(Path.of("src/test/resources/flood.mjs")))
+                .output());
 
-    assertThat(seen).isEqualTo(Yaml.tree("""
+        assertThat(seen).isEqualTo(Yaml.tree("""
         tooLarge: [413]
         tooDeep: [400]
         batch: [400]
         manyLarge: [200, 429]
         manyParts: [200, 429]
         unread: [200, 429]
-        othersWentOn: [200]
+        pipelineCut: true
+                othersWentOn: [200]
         """));
-    assertThat(namespace.get("pod/flooded").findValues("restartCount")).allMatch(count -> count.asInt() == 0);
-    assertThat(namespace.kubectl("logs", "flooded", "-c", Names.KERNEL).output()).doesNotContain("OutOfMemory");
-  }
+        assertThat(namespace.get("pod/flooded").findValues("restartCount")).allMatch(count -> count.asInt() == 0);
+        assertThat(namespace.kubectl("logs", "flooded", "-c", Names.KERNEL).output())
+                .doesNotContain("OutOfMemory");
+    }
 }

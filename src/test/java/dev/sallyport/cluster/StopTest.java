@@ -84,7 +84,8 @@ class StopTest {
         sandbox.withObject("/metadata/labels").put("risk", "high");
         namespace.apply(sandbox.toString());
         namespace.awaitReason("busy", "Running");
-        Cluster.eventually().until(() -> namespace.kubectl("logs", "busy").output(), log -> log.endsWith("tunnel open\n"));
+        Cluster.eventually()
+                .until(() -> namespace.kubectl("logs", "busy").output(), log -> log.endsWith("tunnel open\n"));
         return sandbox.toString();
     }
 

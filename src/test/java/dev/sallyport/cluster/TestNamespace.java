@@ -1,5 +1,4 @@
 package dev.sallyport.cluster;
-import com.google.common.collect.Sets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +6,7 @@ import static org.assertj.core.api.Assertions.contentOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Sets;
 import dev.sallyport.protocol.CallRecord;
 import dev.sallyport.testing.LocalRun;
 import dev.sallyport.testing.Program;
@@ -24,7 +24,7 @@ import java.util.UUID;
 final class TestNamespace implements AutoCloseable {
     private static final String SALLYPORT = "apis/sallyport.dev/v1alpha1/namespaces/";
 
-final String name = "test-" + UUID.randomUUID().toString().substring(0, 8);
+    final String name = "test-" + UUID.randomUUID().toString().substring(0, 8);
 
     TestNamespace() {
         Cluster.installOnce();
@@ -80,16 +80,19 @@ final String name = "test-" + UUID.randomUUID().toString().substring(0, 8);
     }
 
     /** The kinds that tests poll for are read with no kubectl, whose start takes more CPU than the rest of a test. */
-JsonNode get(String object) {
+    JsonNode get(String object) {
         String kind = object.replaceFirst("s?(/.*)?$", "");
-String place = switch (kind) {
- case "pod" -> "api/v1/namespaces/" + name + "/pods";
- case "agentsandbox" -> SALLYPORT + name + "/agentsandboxes";
- case "toolapproval" -> SALLYPORT + name + "/toolapprovals";
- case "toolpolicy" -> SALLYPORT + name + "/toolpolicies";
- default -> null;
-};
-return Yaml.json(place == null ? kubectl("get", object, "-o", "json").output() : Cluster.API.raw("/" + place + object.replaceFirst("^[^/]*", "")));
+        String place = switch (kind) {
+            case "pod" -> "api/v1/namespaces/" + name + "/pods";
+            case "agentsandbox" -> SALLYPORT + name + "/agentsandboxes";
+            case "toolapproval" -> SALLYPORT + name + "/toolapprovals";
+            case "toolpolicy" -> SALLYPORT + name + "/toolpolicies";
+            default -> null;
+        };
+        return Yaml.json(
+                place == null
+                        ? kubectl("get", object, "-o", "json").output()
+                        : Cluster.API.raw("/" + place + object.replaceFirst("^[^/]*", "")));
     }
 
     JsonNode condition(String object, String type) {

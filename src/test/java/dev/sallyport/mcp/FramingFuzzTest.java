@@ -1,4 +1,9 @@
 package dev.sallyport.mcp;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.base.Splitter;
 import dev.sallyport.testing.Mutants;
 import dev.sallyport.text.InvalidInputException;
@@ -12,51 +17,77 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class FramingFuzzTest {
-  @Provide Arbitrary<byte[]> messages() {
-    return Mutants.bytes(List.of(
-        "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/call\",\"params\":{\"name\":\"a\",\"arguments\":{\"n\":1.5,\"s\":[\"x\"]}}}",
-        "{\"jsonrpc\":\"2.0\",\"id\":\"a\",\"error\":{\"code\":-1,\"message\":\"m\",\"data\":null}}",
-        "{\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{\"content\":[]}}"),
-        "\"", "\\ud800", "\\n", "\\u0000", "e999999999999", "e9", "-0", "[", "}", ",\"id\":1", "null", "\n", "\u00ef\u00bb\u00bf", "\u00c0\u0080");
-  }
-
-  @Provide Arbitrary<byte[]> streams() {
-    return Mutants.bytes(List.of("event: message\ndata: {\"a\":\ndata: 1}\n\n: note\r\ndata: 2\r\n\r\nlast"), "\n", "\r", "data:", "\0", "x".repeat(20_000));
-  }
-
-  @Property(seed = "1") void aMessageIsRefusedOrPassedOnAsOneLineThatMeansTheSame(@ForAll("messages") byte[] text) throws InvalidInputException {
-    byte[] sent;
-    try {
-      sent = RpcMessage.of(Json.parse(text)).toBytes();
-    } catch (InvalidInputException refused) {
-      return;
+    @Provide
+    Arbitrary<byte[]> messages() {
+        return Mutants.bytes(
+                List.of(
+                        "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/call\",\"params\":{\"name\":\"a\",\"arguments\":{\"n\":1.5,\"s\":[\"x\"]}}}",
+                        "{\"jsonrpc\":\"2.0\",\"id\":\"a\",\"error\":{\"code\":-1,\"message\":\"m\",\"data\":null}}",
+                        "{\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{\"content\":[]}}"),
+                "\"",
+                "\\ud800",
+                "\\n",
+                "\\u0000",
+                "e999999999999",
+                "e9",
+                "-0",
+                "[",
+                "}",
+                ",\"id\":1",
+                "null",
+                "\n",
+                "\u00ef\u00bb\u00bf",
+                "\u00c0\u0080");
     }
-    assertThat(sent).doesNotContain('\n', '\r');
-    assertThat(Json.digest(Json.parse(RpcMessage.of(Json.parse(sent)).toBytes()))).isEqualTo(Json.digest(Json.parse(sent)));
-  }
 
-  @Property(seed = "1") void linesAreThoseOfAPlainSplit(@ForAll("streams") byte[] text) throws IOException {
-    LineReader reader = new LineReader(new ByteArrayInputStream(text), 100);
-    String whole = new String(text, ISO_8859_1);
-    for (String line : whole.isEmpty() ? List.<String>of() : Splitter.on('\n').splitToList(whole.replaceFirst("\n\\z", ""))) {
-      if (line.length() > 100) {
-        assertThatThrownBy(reader::next).isInstanceOf(LineReader.LineTooLongException.class);
-      } else {
-        assertThat(reader.next().orElseThrow()).isEqualTo(line.getBytes(ISO_8859_1));
-      }
+    @Provide
+    Arbitrary<byte[]> streams() {
+        return Mutants.bytes(
+                List.of("event: message\ndata: {\"a\":\ndata: 1}\n\n: note\r\ndata: 2\r\n\r\nlast"),
+                "\n",
+                "\r",
+                "data:",
+                "\0",
+                "x".repeat(20_000));
     }
-    assertThat(reader.next()).isEmpty();
-  }
 
-  @Property(seed = "1") void eventsHoldOnlyWhatTheStreamDid(@ForAll("streams") byte[] text) throws IOException {
-    EventStream events = new EventStream(new ByteArrayInputStream(text));
-    for (Optional<byte[]> data = events.next(); data.isPresent(); data = events.next()) {
-      assertThat(Splitter.on('\n').split(new String(data.get(), ISO_8859_1))).allSatisfy(line -> assertThat(new String(text, ISO_8859_1)).contains("data:" + line));
+    @Property(seed = "1")
+    void aMessageIsRefusedOrPassedOnAsOneLineThatMeansTheSame(@ForAll("messages") byte[] text)
+            throws InvalidInputException {
+        byte[] sent;
+        try {
+            sent = RpcMessage.of(Json.parse(text)).toBytes();
+        } catch (InvalidInputException refused) {
+            return;
+        }
+        assertThat(sent).doesNotContain('\n', '\r');
+        assertThat(Json.digest(Json.parse(RpcMessage.of(Json.parse(sent)).toBytes())))
+                .isEqualTo(Json.digest(Json.parse(sent)));
     }
-  }
+
+    @Property(seed = "1")
+    void linesAreThoseOfAPlainSplit(@ForAll("streams") byte[] text) throws IOException {
+        LineReader reader = new LineReader(new ByteArrayInputStream(text), 100);
+        String whole = new String(text, ISO_8859_1);
+        for (String line :
+                whole.isEmpty() ? List.<String>of() : Splitter.on('\n').splitToList(whole.replaceFirst("\n\\z", ""))) {
+            if (line.length() > 100) {
+                assertThatThrownBy(reader::next).isInstanceOf(LineReader.LineTooLongException.class);
+            } else {
+                assertThat(reader.next().orElseThrow()).isEqualTo(line.getBytes(ISO_8859_1));
+            }
+        }
+        assertThat(reader.next()).isEmpty();
+    }
+
+    @Property(seed = "1")
+    void eventsHoldOnlyWhatTheStreamDid(@ForAll("streams") byte[] text) throws IOException {
+        EventStream events = new EventStream(new ByteArrayInputStream(text));
+        for (Optional<byte[]> data = events.next(); data.isPresent(); data = events.next()) {
+            assertThat(Splitter.on('\n').split(new String(data.get(), ISO_8859_1)))
+                    .allSatisfy(line -> assertThat(new String(text, ISO_8859_1)).contains("data:" + line));
+        }
+    }
 }

@@ -1,4 +1,7 @@
 package dev.sallyport.policy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.core.JsonPointer;
 import dev.sallyport.spec.Role;
 import dev.sallyport.testing.Mutants;
@@ -10,36 +13,80 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ValuesFuzzTest {
-  private static final PathResolver RESOLVER = new PathResolver(List.of(MountedVolume.empty("/ws")));
+    private static final PathResolver RESOLVER = new PathResolver(List.of(MountedVolume.empty("/ws")));
 
-  @Provide Arbitrary<String> paths() {
-    return Mutants.texts(List.of("/ws/a/b/c.txt", "a/../b", "/ws"), "/", "/..", "/.", "..", "~", " ", "\\", "\0", "\u212a", "e\u0301", "\ud800", "-evil");
-  }
-
-  @Provide Arbitrary<String> places() {
-    return Mutants.texts(List.of("https://user@a.example:8443/p/q?x=1#f", "http://[::ffff:1.2.3.4]/", "http://0x7f.1/", "git@a.example:org/repo.git", "ssh://git@a.example/org/repo", "origin"), "@", ":", "/", "\\", ".", "..", "%2e", "%", "[", "]", "#", "?", "\u3002", "\u00df", "xn--", "0x", "99999999999", "-", "\u200d");
-  }
-
-  @Property(seed = "1") void aPathIsRefusedOrLeadsWhereTheJdkSays(@ForAll("paths") String text) {
-    if (RESOLVER.resolve(text) instanceof Resolution.Real real) {
-      assertThat(real.onDisk()).isEqualTo(Path.of("/ws").resolve(text).normalize().toString());
-      assertThat(real.path().isWithin(SandboxPath.of("/ws"))).isTrue();
-      assertThat(RESOLVER.resolve(real.onDisk())).isEqualTo(real);
+    @Provide
+    Arbitrary<String> paths() {
+        return Mutants.texts(
+                List.of("/ws/a/b/c.txt", "a/../b", "/ws"),
+                "/",
+                "/..",
+                "/.",
+                "..",
+                "~",
+                " ",
+                "\\",
+                "\0",
+                "\u212a",
+                "e\u0301",
+                "\ud800",
+                "-evil");
     }
-  }
 
-  @Property(seed = "1") void aUrlOrRemoteIsRefusedOrHasOneReading(@ForAll("places") String text, @ForAll boolean isUrl) throws InvalidInputException {
-    Role role = isUrl ? Role.URL : Role.GIT_REMOTE;
-    Facet.OnHost once;
-    try {
-      once = Facet.onHost(JsonPointer.empty(), role, text);
-    } catch (InvalidInputException refused) {
-      return;
+    @Provide
+    Arbitrary<String> places() {
+        return Mutants.texts(
+                List.of(
+                        "https://user@a.example:8443/p/q?x=1#f",
+                        "http://[::ffff:1.2.3.4]/",
+                        "http://0x7f.1/",
+                        "git@a.example:org/repo.git",
+                        "ssh://git@a.example/org/repo",
+                        "origin"),
+                "@",
+                ":",
+                "/",
+                "\\",
+                ".",
+                "..",
+                "%2e",
+                "%",
+                "[",
+                "]",
+                "#",
+                "?",
+                "\u3002",
+                "\u00df",
+                "xn--",
+                "0x",
+                "99999999999",
+                "-",
+                "\u200d");
     }
-    assertThat(Facet.onHost(JsonPointer.empty(), role, once.value())).isEqualTo(once);
-    assertThat(once.value()).doesNotStartWith("-").isEqualTo(Printable.of(once.value()));
-  }
+
+    @Property(seed = "1")
+    void aPathIsRefusedOrLeadsWhereTheJdkSays(@ForAll("paths") String text) {
+        if (RESOLVER.resolve(text) instanceof Resolution.Real real) {
+            assertThat(real.onDisk())
+                    .isEqualTo(Path.of("/ws").resolve(text).normalize().toString());
+            assertThat(real.path().isWithin(SandboxPath.of("/ws"))).isTrue();
+            assertThat(RESOLVER.resolve(real.onDisk())).isEqualTo(real);
+        }
+    }
+
+    @Property(seed = "1")
+    void aUrlOrRemoteIsRefusedOrHasOneReading(@ForAll("places") String text, @ForAll boolean isUrl)
+            throws InvalidInputException {
+        Role role = isUrl ? Role.URL : Role.GIT_REMOTE;
+        Facet.OnHost once;
+        try {
+            once = Facet.onHost(JsonPointer.empty(), role, text);
+        } catch (InvalidInputException refused) {
+            return;
+        }
+        assertThat(Facet.onHost(JsonPointer.empty(), role, once.value())).isEqualTo(once);
+        assertThat(once.value()).doesNotStartWith("-").isEqualTo(Printable.of(once.value()));
+    }
 }

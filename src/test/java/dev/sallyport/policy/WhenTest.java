@@ -86,6 +86,7 @@ class WhenTest {
         String output = Program.run(eval, "{\"server\": \"memory\", \"tool\": \"read_graph\"}")
                 .output();
         assertThat(output.contains("\"allow\"")).isTrue();
-        assertThat(Files.readString(folder.resolve("classes")).contains(" dev.cel.runtime.")).isEqualTo(loaded);
+        assertThat(Files.readString(folder.resolve("classes")).contains(" dev.cel.runtime."))
+                .isEqualTo(loaded);
     }
 }

@@ -34,7 +34,7 @@ public final class Conditions {
                 type,
                 finding,
                 type.equals(STOPPED)
-                        ? finding.reason() == Reason.STOPPED
+                        ? finding.reason() != Reason.STOPPING
                         : finding.reason().holds());
     }
 

@@ -1,11 +1,7 @@
 package dev.sallyport.operator.model;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
 
-import com.google.common.base.Strings;
-import dev.sallyport.protocol.PodLayout;
-import dev.sallyport.resource.SandboxStatus.Phase;
 import dev.sallyport.spec.CredentialSpec;
 import dev.sallyport.spec.SandboxSpec;
 import dev.sallyport.spec.ServerSpec;
@@ -13,19 +9,13 @@ import dev.sallyport.text.LogLine;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
-import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a pod's status for the sandbox's user, who then need not look at the pod. */
 public final class PodReport {
@@ -44,63 +34,7 @@ public final class PodReport {
     public PodReport(SandboxSpec spec, Pod pod) {
         this.spec = spec;
         this.pod = pod;
-        this.status = statusOf(pod);
-    }
-
-    private static PodStatus statusOf(Pod pod) {
-        return requireNonNullElseGet(pod.getStatus(), PodStatus::new);
-    }
-
-    public static @Nullable Integer exitCodeOf(Pod pod) {
-        return container(pod, Names.AGENT)
-                .map(ContainerStatus::getState)
-                .map(ContainerState::getTerminated)
-                .map(ContainerStateTerminated::getExitCode)
-                .orElse(null);
-    }
-
-    public static boolean hasKernel(Pod pod) {
-        return isRunning(pod, Names.KERNEL);
-    }
-
-    /** The rules that a pod's fence container is waiting for the node to load. */
-    public static Optional<String> awaitedRules(Pod pod) {
-        return pod.getSpec().getInitContainers().stream()
-                .filter(fence -> fence.getName().equals(Names.FENCE)
-                        && fence.getCommand().contains(Installation.FenceMode.NODE.name())
-                        && isRunning(pod, Names.FENCE))
-                .flatMap(fence -> fence.getEnv().stream())
-                .filter(variable -> variable.getName().equals(PodLayout.FENCE_RULES_VARIABLE))
-                .map(EnvVar::getValue)
-                .findFirst();
-    }
-
-    private static boolean isRunning(Pod pod, String name) {
-        return container(pod, name)
-                .map(ContainerStatus::getState)
-                .map(ContainerState::getRunning)
-                .isPresent();
-    }
-
-    public static Phase phaseOf(Pod pod) {
-        return switch (requireNonNullElse(statusOf(pod).getPhase(), "")) {
-            case "Succeeded" -> pod.isMarkedForDeletion() ? Phase.FAILED : Phase.SUCCEEDED;
-            case "Failed" -> Phase.FAILED;
-            case "Running" -> Phase.RUNNING;
-            default -> Phase.PENDING;
-        };
-    }
-
-    static Map<String, String> images(Pod pod) {
-        List<ContainerStatus> all = containers(pod).toList();
-        return all.stream().anyMatch(container -> Strings.isNullOrEmpty(container.getImageID()))
-                ? Map.of()
-                : all.stream()
-                        .collect(Collectors.toMap(
-                                container -> container.getName().replaceFirst("^" + Names.GUARDED, ""),
-                                ContainerStatus::getImageID,
-                                (first, _) -> first,
-                                TreeMap::new));
+        this.status = PodFacts.statusOf(pod);
     }
 
     public String readyServers() {
@@ -120,7 +54,7 @@ public final class PodReport {
                 .or(() -> mountFailure(mountFailures))
                 .or(this::containerFault)
                 .or(
-                        () -> awaitedRules(pod)
+                        () -> PodFacts.awaitedRules(pod)
                                 .map(
                                         _ -> Reason.AWAITING_FENCE.because(
                                                 "The pod waits for its node to load the network fence. If that lasts, run: sallyport doctor")))
@@ -134,7 +68,7 @@ public final class PodReport {
     }
 
     private Optional<Finding> ending() {
-        return switch (phaseOf(pod)) {
+        return switch (PodFacts.phaseOf(pod)) {
             case SUCCEEDED -> Optional.of(Reason.COMPLETED.because("The agent exited with code 0."));
             case FAILED -> Optional.of(failure());
             case PENDING, RUNNING, SUSPENDED ->
@@ -155,7 +89,7 @@ public final class PodReport {
                 .filter(exit -> exit.getExitCode() != 0)
                 .map(exit -> Reason.FENCE_FAILED.because(
                         "The network fence could not be set up; the node needs nftables." + lastWords(exit)))
-                .or(() -> containers(pod)
+                .or(() -> PodFacts.containers(pod)
                         .map(ContainerStatus::getName)
                         .filter(name -> name.startsWith(Names.GUARDED + AgentSetup.STEP_PREFIX))
                         .flatMap(name -> exit(name).filter(exit -> exit.getExitCode() != 0).stream()
@@ -210,7 +144,7 @@ public final class PodReport {
     }
 
     private Optional<Finding> containerFault() {
-        for (ContainerStatus container : containers(pod).toList()) {
+        for (ContainerStatus container : PodFacts.containers(pod).toList()) {
             var waiting =
                     container.getState() == null ? null : container.getState().getWaiting();
             String reason = waiting == null ? "" : requireNonNullElse(waiting.getReason(), "");
@@ -303,17 +237,6 @@ public final class PodReport {
     }
 
     private Optional<ContainerStatus> container(String name) {
-        return container(pod, name);
-    }
-
-    private static Optional<ContainerStatus> container(Pod pod, String name) {
-        return containers(pod)
-                .filter(container -> container.getName().equals(name))
-                .findFirst();
-    }
-
-    private static Stream<ContainerStatus> containers(Pod pod) {
-        PodStatus status = statusOf(pod);
-        return Stream.concat(status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream());
+        return PodFacts.container(pod, name);
     }
 }

@@ -71,7 +71,8 @@ public record Sandbox(
                 DoorPlan.of(spec),
                 spec.breakerOrDefault(),
                 spec.approvalsOrDefault(),
-                spec.durability(), spec.audit() == null ? null : spec.audit().spoolMebibytes());
+                spec.durability(),
+                spec.audit() == null ? null : spec.audit().spoolMebibytes());
     }
 
     private Provenance provenance() {

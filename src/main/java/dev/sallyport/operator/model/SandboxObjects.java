@@ -54,7 +54,7 @@ public record SandboxObjects(
 
     /** Tells the kernel which images the pod runs, once all its containers have started. */
     public SandboxObjects withImagesOf(Pod running) {
-        Map<String, String> images = PodReport.images(running);
+        Map<String, String> images = PodFacts.images(running);
         if (images.isEmpty()) {
             return this;
         }

@@ -35,6 +35,7 @@ public final class Template {
     private static final Pattern FIXED_FIELDS = Pattern.compile(
             "spec\\.sandbox\\.(credentials|imagePullSecrets|policyRefs).*|.*\\.(credential|credentials\\[\\d+\\]\\.name|profileRef\\.name)");
 
+    private static final Pattern STORED_DATA = Pattern.compile(".*\\.(claimName|configMap\\.name)");
     private static final Pattern FIXED_HOST = Pattern.compile("https?://[^/$]+/.*");
 
     private final TemplateSpec spec;
@@ -83,12 +84,24 @@ public final class Template {
         if (node.isArray()) {
             Problems.each(field, node.valueStream().toList(), (at, item) -> checkPlaceholders(at, item, problems));
         }
-        node.forEachEntry((key, value) -> checkPlaceholders(field + "." + key, value, problems));
-        for (var found = PLACEHOLDER.matcher(node.asText()); found.find(); ) {
+        node.forEachEntry((key, value) -> {
+            if (PLACEHOLDER.matcher(key).find()) {
+                problems.add(field + "." + key, "a parameter can stand in a value, and not in a key");
+            }
+            checkPlaceholders(field + "." + key, value, problems);
+        });
+        var found = PLACEHOLDER.matcher(node.asText());
+        while (found.find()) {
             if (!names().contains(found.group(1))) {
                 problems.add(field, "there is no parameter '" + found.group(1) + "'; add it to spec.parameters");
             } else if (FIXED_FIELDS.matches(field) || (field.endsWith(".url") && !FIXED_HOST.matches(node.asText()))) {
                 problems.add(field, "a parameter may not choose a Secret, a policy, a profile or the host of a URL");
+            } else if (STORED_DATA.matches(field)
+                    && spec.parameters().stream()
+                            .anyMatch(parameter -> parameter.name().equals(found.group(1))
+                                    && parameter.choices().isEmpty()
+                                    && parameter.pattern() == null)) {
+                problems.add(field, "this parameter could name anyone's data; give it an enum or a pattern");
             }
         }
     }

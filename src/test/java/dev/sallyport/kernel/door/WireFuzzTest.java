@@ -1,4 +1,9 @@
 package dev.sallyport.kernel.door;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sallyport.protocol.CallStoppedException;
 import dev.sallyport.testing.Mutants;
 import dev.sallyport.text.InvalidInputException;
@@ -14,65 +19,93 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class WireFuzzTest {
-  private static final String UPDATE = "a".repeat(40) + " " + "b".repeat(40) + " refs/heads/";
+    private static final String UPDATE = "a".repeat(40) + " " + "b".repeat(40) + " refs/heads/";
 
-  private static String packet(String content) { return "%04x".formatted(content.length() + 4) + content; }
-
-  @Provide Arbitrary<byte[]> pushes() {
-    return Mutants.bytes(List.of(packet(UPDATE + "main\0 report-status side-band-64k") + packet(UPDATE + "b\n") + "0000PACK"), "0000", "0001", "ffff", "\0", "\n", " ", "push-options", packet(UPDATE + "c"));
-  }
-
-  @Provide Arbitrary<String> paths() {
-    return Mutants.texts(List.of("/npm/@acme%2fpad/-/pad-1.0.tgz", "/a/../b"), "/", "..", "%2e", "%2f", "%25", "%", ";", "\\", "%00", "%c0%af", "+");
-  }
-
-  @Provide Arbitrary<byte[]> greetings() throws Exception {
-    SSLEngine engine = SSLContext.getDefault().createSSLEngine("a.example", 443);
-    engine.setUseClientMode(true);
-    ByteBuffer hello = ByteBuffer.allocate(1 << 15);
-    engine.wrap(ByteBuffer.allocate(0), hello);
-    return Mutants.bytes(List.of(ISO_8859_1.decode(hello.flip()).toString()), "\0", "\u00ff\u00ff", "\u0016\3\1\0\1");
-  }
-
-  @Property(seed = "1") void aPushIsRefusedOrEveryRefThatTheHostWouldSeeIsJudged(@ForAll("pushes") byte[] text) throws IOException {
-    ByteArrayOutputStream head = new ByteArrayOutputStream();
-    GitPush push;
-    try {
-      push = GitPush.read(new ByteArrayInputStream(text), head);
-    } catch (InvalidInputException refused) {
-      return;
+    private static String packet(String content) {
+        return "%04x".formatted(content.length() + 4) + content;
     }
-    assertThat(text).startsWith(head.toByteArray());
-    List<String> refs = new ArrayList<>();
-    for (int at = 0, length; (length = Integer.parseInt(new String(text, at, 4, UTF_8), 16)) > 0; at += length) {
-      refs.add(new String(text, at + 4, length - 4, UTF_8).substring(82).replaceFirst("(?s)(\0.*|\n)\\z", ""));
-    }
-    assertThat(push.updates()).extracting(GitPush.Update::ref).isEqualTo(refs);
-  }
 
-  @Property(seed = "1") void aRequestPathIsRefusedOrHasOneReading(@ForAll("paths") String text) throws CallStoppedException {
-    RequestPath once;
-    try {
-      once = RequestPath.of(text);
-    } catch (CallStoppedException refused) {
-      return;
+    @Provide
+    Arbitrary<byte[]> pushes() {
+        return Mutants.bytes(
+                List.of(packet(UPDATE + "main\0 report-status side-band-64k") + packet(UPDATE + "b\n") + "0000PACK"),
+                "0000",
+                "0001",
+                "ffff",
+                "\0",
+                "\n",
+                " ",
+                "push-options",
+                packet(UPDATE + "c"));
     }
-    assertThat(RequestPath.of(once.encoded())).isEqualTo(once);
-    assertThat(once.decoded() + "/").doesNotContain("/../", "/./", "\\");
-  }
 
-  @Property(seed = "1") void aGreetingIsRefusedOrPassedOnUnchanged(@ForAll("greetings") byte[] text) throws IOException {
-    ByteArrayOutputStream seen = new ByteArrayOutputStream();
-    try {
-      ClientHello.serverName(new ByteArrayInputStream(text), seen).ifPresent(name -> assertThat(seen.toString(ISO_8859_1)).contains(name));
-    } catch (InvalidInputException refused) {
-      return;
+    @Provide
+    Arbitrary<String> paths() {
+        return Mutants.texts(
+                List.of("/npm/@acme%2fpad/-/pad-1.0.tgz", "/a/../b"),
+                "/",
+                "..",
+                "%2e",
+                "%2f",
+                "%25",
+                "%",
+                ";",
+                "\\",
+                "%00",
+                "%c0%af",
+                "+");
     }
-    assertThat(text).startsWith(seen.toByteArray());
-  }
+
+    @Provide
+    Arbitrary<byte[]> greetings() throws Exception {
+        SSLEngine engine = SSLContext.getDefault().createSSLEngine("a.example", 443);
+        engine.setUseClientMode(true);
+        ByteBuffer hello = ByteBuffer.allocate(1 << 15);
+        engine.wrap(ByteBuffer.allocate(0), hello);
+        return Mutants.bytes(
+                List.of(ISO_8859_1.decode(hello.flip()).toString()), "\0", "\u00ff\u00ff", "\u0016\3\1\0\1");
+    }
+
+    @Property(seed = "1")
+    void aPushIsRefusedOrEveryRefThatTheHostWouldSeeIsJudged(@ForAll("pushes") byte[] text) throws IOException {
+        ByteArrayOutputStream head = new ByteArrayOutputStream();
+        GitPush push;
+        try {
+            push = GitPush.read(new ByteArrayInputStream(text), head);
+        } catch (InvalidInputException refused) {
+            return;
+        }
+        assertThat(text).startsWith(head.toByteArray());
+        List<String> refs = new ArrayList<>();
+        for (int at = 0, length; (length = Integer.parseInt(new String(text, at, 4, UTF_8), 16)) > 0; at += length) {
+            refs.add(new String(text, at + 4, length - 4, UTF_8).substring(82).replaceFirst("(?s)(\0.*|\n)\\z", ""));
+        }
+        assertThat(push.updates()).extracting(GitPush.Update::ref).isEqualTo(refs);
+    }
+
+    @Property(seed = "1")
+    void aRequestPathIsRefusedOrHasOneReading(@ForAll("paths") String text) throws CallStoppedException {
+        RequestPath once;
+        try {
+            once = RequestPath.of(text);
+        } catch (CallStoppedException refused) {
+            return;
+        }
+        assertThat(RequestPath.of(once.encoded())).isEqualTo(once);
+        assertThat(once.decoded() + "/").doesNotContain("/../", "/./", "\\");
+    }
+
+    @Property(seed = "1")
+    void aGreetingIsRefusedOrPassedOnUnchanged(@ForAll("greetings") byte[] text) throws IOException {
+        ByteArrayOutputStream seen = new ByteArrayOutputStream();
+        try {
+            ClientHello.serverName(new ByteArrayInputStream(text), seen)
+                    .ifPresent(name -> assertThat(seen.toString(ISO_8859_1)).contains(name));
+        } catch (InvalidInputException refused) {
+            return;
+        }
+        assertThat(text).startsWith(seen.toByteArray());
+    }
 }

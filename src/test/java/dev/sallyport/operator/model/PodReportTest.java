@@ -33,7 +33,9 @@ class PodReportTest {
                 .withNewMetadata()
                 .withName("pod")
                 .endMetadata()
-                .withNewSpec().endSpec().withStatus(Yaml.MAPPER.readValue(status, PodStatus.class))
+                .withNewSpec()
+                .endSpec()
+                .withStatus(Yaml.MAPPER.readValue(status, PodStatus.class))
                 .build();
 
         Finding finding = new PodReport(SPEC, pod).readiness(List.of(), false, Instant.EPOCH);

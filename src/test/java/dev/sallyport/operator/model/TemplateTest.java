@@ -51,6 +51,8 @@ class TemplateTest {
       {name: a}                | credentials: [{name: c, secretKeyRef: {name: '$(params.a)', key: k}}] | may not choose
       {name: a}                | policyRefs: [{name: '$(params.a)'}]                                   | may not choose
       {name: a}                | routes: [{name: r, type: Git, url: 'https://h.example$(params.a)/x'}] | may not choose
+      {name: a}                | volumes: [{name: v, mountPath: /v, claimName: '$(params.a)'}]         | could name anyone's data
+      {name: a}                | podLabels: {'$(params.a)': b}                                         | not in a key
       {name: a}                | egres: []                                                             | spec.sandbox.egres: unknown field
       {name: a}                | task: t                                                               | is for each sandbox
       {name: a, pattern: '('}  | egress: []                                                            | not RE2
