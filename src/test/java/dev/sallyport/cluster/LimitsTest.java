@@ -41,7 +41,7 @@ class LimitsTest {
         manyParts: [200, 429]
         unread: [200, 429]
         pipelineCut: true
-                othersWentOn: [200]
+        othersWentOn: [200]
         """));
         assertThat(namespace.get("pod/flooded").findValues("restartCount")).allMatch(count -> count.asInt() == 0);
         assertThat(namespace.kubectl("logs", "flooded", "-c", Names.KERNEL).output())
