@@ -62,5 +62,5 @@ build_test_programs() {
 
 test_program() { # CLASS ARGUMENT...
   (cd "$ROOT" && "$JAVA_HOME/bin/java" -XX:+UseSerialGC -Xmx3g --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
-    -cp "target/test-classes:target/classes:$(<target/test-classpath)" "dev.sallyport.$1" "${@:2}")
+    -Djava.util.logging.manager=org.jboss.logmanager.LogManager -cp "target/test-classes:target/classes:$(<target/test-classpath)" "dev.sallyport.$1" "${@:2}")
 }

@@ -2,6 +2,8 @@
 FROM eclipse-temurin:25-jdk AS runtime
 RUN jlink --output /runtime --strip-debug --no-man-pages --no-header-files --add-modules \
     java.base,java.compiler,java.desktop,java.logging,java.management,java.naming,java.net.http,java.security.jgss,java.sql,java.xml,jdk.management,jdk.naming.dns,jdk.net,jdk.unsupported,jdk.zipfs
+# Looking for a provider that this runtime lacks loads every one on the class path, which costs each kernel a second.
+RUN sed -i -E '/^security\.provider\.([6-9]|1[0-9])=/d' /runtime/conf/security/java.security
 
 FROM debian:bookworm-slim
 RUN apt-get update \

@@ -25,7 +25,7 @@ public final class CollectorTrust {
     }
 
     /** Reads the file at each handshake, so that a new authority needs no restart. */
-    public static SSLContext following(Path authorityFile) throws GeneralSecurityException {
+    public static SSLContext following(Path authorityFile) {
         return context(new X509TrustManager() {
             @Override
             public void checkServerTrusted(X509Certificate[] chain, String kind) throws CertificateException {
@@ -48,11 +48,14 @@ public final class CollectorTrust {
         });
     }
 
-    private static SSLContext context(X509TrustManager trust, KeyManager... clientKeys)
-            throws GeneralSecurityException {
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(clientKeys, new X509TrustManager[] {trust}, null);
-        return context;
+    private static SSLContext context(X509TrustManager trust, KeyManager... clientKeys) {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(clientKeys, new X509TrustManager[] {trust}, null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every JDK has TLS", e);
+        }
     }
 
     private static X509TrustManager manager(byte[] authorityPem) throws GeneralSecurityException, IOException {

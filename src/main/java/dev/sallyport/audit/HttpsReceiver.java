@@ -2,6 +2,7 @@ package dev.sallyport.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import dev.sallyport.protocol.ApprovalSync;
 import dev.sallyport.protocol.CollectorApi;
 import dev.sallyport.text.InvalidInputException;
@@ -14,7 +15,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import javax.net.ssl.SSLContext;
+import java.util.function.Supplier;
 
 /** The collector, reached over TLS with the pod's own token. */
 public final class HttpsReceiver implements AuditReceiver, ApprovalChannel {
@@ -22,16 +23,17 @@ public final class HttpsReceiver implements AuditReceiver, ApprovalChannel {
 
     private final URI collector;
     private final Path tokenFile;
-    private final HttpClient client;
+    /** Made on first use, which keeps TLS out of the way of the kernel's start. */
+    private final Supplier<HttpClient> client;
 
-    public HttpsReceiver(URI collector, SSLContext trust, Path tokenFile) {
+    public HttpsReceiver(URI collector, Path authorityFile, Path tokenFile) {
         this.collector = collector;
         this.tokenFile = tokenFile;
-        this.client = HttpClient.newBuilder()
-                .sslContext(trust)
+        this.client = Suppliers.memoize(() -> HttpClient.newBuilder()
+                .sslContext(CollectorTrust.following(authorityFile))
                 .version(HttpClient.Version.HTTP_1_1)
                 .connectTimeout(Duration.ofSeconds(2))
-                .build();
+                .build());
     }
 
     @Override
@@ -57,7 +59,7 @@ public final class HttpsReceiver implements AuditReceiver, ApprovalChannel {
                 .header("Content-Type", type)
                 .POST(HttpRequest.BodyPublishers.ofByteArray(body))
                 .build();
-        HttpResponse<String> response = client.send(request, HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> response = client.get().send(request, HttpResponse.BodyHandlers.ofString());
         return switch (response.statusCode()) {
             case 200, 204 -> response.body();
             case 400, 413 -> throw new InvalidInputException(response.body());

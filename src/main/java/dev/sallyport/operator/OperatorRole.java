@@ -22,7 +22,6 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -92,7 +91,7 @@ public final class OperatorRole {
 
     @Produces
     @Singleton
-    CollectorClient collector(Config config, Installation installation) throws IOException, GeneralSecurityException {
+    CollectorClient collector(Config config, Installation installation) {
         Path token = Path.of(config.getValue("sallyport.token-file", String.class));
         return new CollectorClient(
                 installation.collectorUrl(),

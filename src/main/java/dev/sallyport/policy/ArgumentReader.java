@@ -51,7 +51,8 @@ final class ArgumentReader {
             if (argument.reach() == ProfileSpec.Reach.ANYTHING) {
                 leaveUnstated(argument, Profile.pointerTo(argument.name()), false);
             } else if (applies(argument)) {
-                JsonPointer inside = JsonPointer.compile(requireNonNullElse(argument.pointer(), ""));
+                JsonPointer inside =
+                        argument.pointer() == null ? JsonPointer.empty() : JsonPointer.compile(argument.pointer());
                 descend(argument, Profile.pointerTo(argument.name()), givenOrDefault(argument.name()), inside);
             }
         }

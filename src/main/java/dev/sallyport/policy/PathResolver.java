@@ -75,6 +75,6 @@ public final class PathResolver {
         if (volumes.isEmpty()) {
             return new Resolution.Nowhere("names a file, and this server has no volume");
         }
-        return new PathWalk(volumes).resolve(from == null || path.startsWith("/") ? path : from + "/" + path);
+        return new PathWalk(volumes).resolve(from == null || path.startsWith("/") ? path : from + "/" + path, path);
     }
 }

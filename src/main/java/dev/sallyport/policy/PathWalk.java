@@ -53,14 +53,16 @@ final class PathWalk {
         this.onDisk = volume.folder();
     }
 
-    Resolution resolve(String path) {
+    /** {@code checked} is a spelling that is known to have no fault. */
+    Resolution resolve(String path, String checked) {
         try {
             turnInto(path, false);
             while (!ahead.isEmpty()) {
                 take(ahead.removeFirst());
             }
             SandboxPath real = here();
-            Optional<String> fault = PathSpelling.fault(real.toString());
+            Optional<String> fault =
+                    real.toString().equals(checked) ? Optional.empty() : PathSpelling.fault(real.toString());
             return fault.isPresent()
                     ? new Resolution.Nowhere("leads to a path that " + fault.get())
                     : new Resolution.Real(real, onDisk.toString(), List.copyOf(links), namesALink);

@@ -1,8 +1,6 @@
 package dev.sallyport.policy;
 
-import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 public final class SandboxPath {
     private final List<String> names;
     private final List<String> comparable;
+    private final String text;
 
     SandboxPath(List<String> names) {
         this.names = List.copyOf(names);
-        List<String> composed = new ArrayList<>(names);
-        composed.replaceAll(SandboxPath::comparable);
-        this.comparable = composed;
+        this.text = "/" + String.join("/", names);
+        this.comparable = isAscii(text)
+                ? this.names
+                : names.stream().map(SandboxPath::comparable).toList();
     }
 
     /** For a path that validation has passed. */
@@ -42,7 +42,7 @@ public final class SandboxPath {
 
     /** Servers take names with the same NFC form for one file: the Kelvin sign opens {@code Key}. */
     static String comparable(String name) {
-        return CharMatcher.ascii().matchesAllOf(name) ? name : Normalizer.normalize(name, Normalizer.Form.NFC);
+        return isAscii(name) ? name : Normalizer.normalize(name, Normalizer.Form.NFC);
     }
 
     @Override
@@ -57,6 +57,15 @@ public final class SandboxPath {
 
     @Override
     public String toString() {
-        return "/" + String.join("/", names);
+        return text;
+    }
+
+    private static boolean isAscii(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -38,6 +38,7 @@ public enum Role {
     }
 
     private final Kind kind;
+    private final String written = name().toLowerCase(Locale.ROOT).replace('_', '-');
 
     Role(Kind kind) {
         this.kind = kind;
@@ -49,6 +50,6 @@ public enum Role {
 
     /** The name that users write. */
     public String written() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return written;
     }
 }

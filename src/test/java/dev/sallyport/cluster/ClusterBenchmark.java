@@ -46,7 +46,8 @@ public final class ClusterBenchmark {
                 switch (part) {
                     case "pod-latency" -> benchmark.latency();
                     case "memory" -> benchmark.memory();
-                    case "start" -> benchmark.starts();
+                    case "start" -> benchmark.kernelStart();
+                    case "ready" -> benchmark.applyToReady();
                     case "control" -> benchmark.control();
                     case "crowd" -> benchmark.crowd();
                     default -> throw new IllegalArgumentException(part);
@@ -140,9 +141,8 @@ public final class ClusterBenchmark {
         return ((ObjectNode) container).without("args");
     }
 
-    private void starts() {
+    private void applyToReady() {
         start("node, fast-server.mjs");
-        kernelStart();
         double[][] millis = new double[2][ROUNDS];
         for (int round = 0; round < ROUNDS; round++) {
             ObjectNode standIn = copyOfThePod("idle");
@@ -164,6 +164,7 @@ public final class ClusterBenchmark {
     }
 
     private void kernelStart() {
+        start("node, fast-server.mjs");
         namespace
                 .kubectl(
                         "create",

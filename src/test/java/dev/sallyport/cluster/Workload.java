@@ -24,7 +24,7 @@ final class Workload {
       function call() {
         const params = {name: "s__step", _meta, arguments: {id: `${sandbox}/${++calls}`, forbidden: calls % 10 === 0, pad}};
         http.request(process.env.SALLYPORT_MCP_URL, {method: "POST", headers}, (answer) => answer.on("error", () => {}).resume())
-          .on("error", () => {}).on("close", () => setTimeout(call, 40)).end(JSON.stringify({jsonrpc: "2.0", id: 1, method: "tools/call", params}));
+          .on("error", () => {}).on("close", () => setTimeout(call, 15)).end(JSON.stringify({jsonrpc: "2.0", id: 1, method: "tools/call", params}));
       }
       process.on("SIGTERM", () => process.exit());
       for (let caller = 0; caller < 4; caller++) call();""";

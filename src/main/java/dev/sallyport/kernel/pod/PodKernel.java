@@ -3,7 +3,6 @@ package dev.sallyport.kernel.pod;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sallyport.audit.AuditLog;
-import dev.sallyport.audit.CollectorTrust;
 import dev.sallyport.audit.HttpsReceiver;
 import dev.sallyport.kernel.Credentials;
 import dev.sallyport.kernel.Kernel;
@@ -22,10 +21,8 @@ import java.net.URI;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.stream.Collectors;
-import javax.net.ssl.SSLContext;
 
 /** The kernel container's main program. */
 public final class PodKernel {
@@ -38,6 +35,7 @@ public final class PodKernel {
     private final Credentials credentials = new Credentials();
     private final KernelLog log =
             new KernelLog(credentials.redactor(), line -> System.err.println(LogLine.of("INFO", line)));
+    private final HeapTrim heap = new HeapTrim();
     private volatile int exitCode;
     private String notedImages = "";
 
@@ -48,14 +46,14 @@ public final class PodKernel {
         PodKernel main = new PodKernel();
         try {
             main.serve();
-        } catch (IOException | InvalidInputException | GeneralSecurityException e) {
+        } catch (IOException | InvalidInputException e) {
             main.log.accept("The kernel cannot start: " + (e instanceof FileSystemException ? e : e.getMessage()));
         }
         main.exitCode = 1;
         return main.exitCode;
     }
 
-    private void serve() throws IOException, InvalidInputException, GeneralSecurityException, InterruptedException {
+    private void serve() throws IOException, InvalidInputException, InterruptedException {
         KernelConfig config = Json.read(Files.readAllBytes(CONFIG.resolve(PodLayout.KERNEL_FILE)), KernelConfig.class);
         CredentialCourier courier = new CredentialCourier(config, credentials);
         courier.deliver();
@@ -84,15 +82,16 @@ public final class PodKernel {
         }
     }
 
-    private Kernel.Wiring wiring(KernelConfig config, boolean fenced)
-            throws IOException, InvalidInputException, GeneralSecurityException {
+    private Kernel.Wiring wiring(KernelConfig config, boolean fenced) throws IOException, InvalidInputException {
         String collector = System.getenv(PodLayout.COLLECTOR_URL_VARIABLE);
         if (collector == null || !collector.matches("https://[-.a-z0-9]+:\\d{1,5}")) {
             throw new InvalidInputException(PodLayout.COLLECTOR_URL_VARIABLE, "must be https://HOST:PORT");
         }
-        SSLContext trust = CollectorTrust.following(CONFIG.resolve(PodLayout.COLLECTOR_CA_FILE));
-        HttpsReceiver link =
-                new HttpsReceiver(URI.create(collector), trust, Path.of(PodLayout.TOKEN_FOLDER, PodLayout.TOKEN_FILE));
+
+        HttpsReceiver link = new HttpsReceiver(
+                URI.create(collector),
+                CONFIG.resolve(PodLayout.COLLECTOR_CA_FILE),
+                Path.of(PodLayout.TOKEN_FOLDER, PodLayout.TOKEN_FILE));
         return new Kernel.Wiring(
                 config,
                 config.volumes().stream()
@@ -121,6 +120,7 @@ public final class PodKernel {
                 }
                 noteImages(kernel);
                 courier.deliver();
+                heap.run();
             } catch (IOException | InvalidInputException e) {
                 log.accept("Keeping the last good policy and credentials: " + e);
             }

@@ -15,6 +15,7 @@ import dev.sallyport.protocol.PodLayout;
 import dev.sallyport.protocol.PolicyBundle;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
+import dev.sallyport.text.LogLine;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,7 +72,7 @@ public final class Rehearsal {
                         _ -> new ApprovalSync.Reply(List.of()),
                         credentials,
                         Outside.of(Map.of()),
-                        new KernelLog(credentials.redactor(), System.err::println),
+                        new KernelLog(credentials.redactor(), line -> System.err.println(LogLine.of("INFO", line))),
                         FenceCanary.isFenced(0)),
                 Json.read(POLICY.getBytes(UTF_8), PolicyBundle.class));
         URI url = kernel.serve(0, PodLayout.MCP_PATH);
