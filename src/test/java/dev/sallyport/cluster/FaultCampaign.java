@@ -9,11 +9,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -26,9 +24,6 @@ public final class FaultCampaign {
     private final Random random;
     private final Workload workload;
     private final Map<Fault, Integer> counts = new EnumMap<>(Fault.class);
-
-    /** The sandboxes whose pods were deleted without grace, or out of the collector's reach. */
-    private final Set<String> spoolsLost = new HashSet<>();
 
     private enum Fault {
         KILL_KERNEL(4),
@@ -89,7 +84,7 @@ public final class FaultCampaign {
             Thread.sleep(random.nextLong(500, 1500));
         }
         System.out.println(plan.size() + " faults: " + counts);
-        new Reckoning(namespace, workload.finish(), spoolsLost).check();
+        new Reckoning(namespace, workload.finish()).check();
     }
 
     private void make(Fault fault) throws InterruptedException {
@@ -168,7 +163,6 @@ public final class FaultCampaign {
 
     /** The kubelet would still give it two seconds, which a node that dies does not. */
     private void deleteWithoutGrace(String sandbox) {
-        spoolsLost.add(sandbox);
 
         Node.run(namespace.name, sandbox, Names.KERNEL, "java", "kill -STOP $pid");
         namespace

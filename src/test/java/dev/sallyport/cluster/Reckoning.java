@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Holds the central audit against the calls that ran. */
-record Reckoning(TestNamespace namespace, List<String> ran, Set<String> spoolsLost) {
+record Reckoning(TestNamespace namespace, List<String> ran) {
     void check() throws IOException {
         Path export = Files.createTempFile("campaign", ".jsonl");
         try {
@@ -31,8 +31,9 @@ record Reckoning(TestNamespace namespace, List<String> ran, Set<String> spoolsLo
                     .until(() -> exportTo(export)
                             && verify(export).stream()
                                     .noneMatch(row -> row.matches(".* (spool|strict)-\\d+ .* open .*")));
-            checkChains(verify(export));
-            checkCalls(decisionsIn(export));
+            List<String> chains = verify(export);
+            checkChains(chains);
+            checkCalls(decisionsIn(export), chains);
         } finally {
             Files.delete(export);
         }
@@ -78,7 +79,7 @@ record Reckoning(TestNamespace namespace, List<String> ran, Set<String> spoolsLo
         return decisions;
     }
 
-    private void checkCalls(ListMultimap<String, String> decisions) {
+    private void checkCalls(ListMultimap<String, String> decisions, List<String> chains) {
         Map<String, Long> missing = ran.stream()
                 .filter(id -> !decisions.containsKey(id))
                 .collect(Collectors.groupingBy(
@@ -96,7 +97,9 @@ record Reckoning(TestNamespace namespace, List<String> ran, Set<String> spoolsLo
                 .isEqualTo(decisions.keySet().size());
         assertThat(ran.stream().filter(id -> decisions.containsKey(id) && !decisions.containsEntry(id, "allow")))
                 .isEmpty();
+        // A kernel ships what its predecessors left first, so a pod whose seal arrived may have lost nothing.
         assertThat(missing.keySet())
-                .allMatch(sandbox -> sandbox.startsWith(Workload.SPOOLING) && spoolsLost.contains(sandbox));
+                .allMatch(sandbox -> sandbox.startsWith(Workload.SPOOLING)
+                        && chains.stream().noneMatch(row -> row.matches(".* " + sandbox + " .* sealed .*")));
     }
 }
