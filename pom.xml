@@ -151,6 +151,11 @@
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
+      <artifactId>certmanager-model</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
       <artifactId>crd-generator-api-v2</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1050,6 +1050,11 @@ spec:
       - {apiGroups: [sallyport.dev], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [agentsandboxes]}
   matchConditions:
     - {name: spec-is-new, expression: "oldObject == null || object.?spec != oldObject.?spec"}
+  variables:
+    - name: onlySuspends
+      expression: >-
+        oldObject != null && object.spec.?suspend.orValue(false) &&
+        [dyn(object).spec, dyn(oldObject).spec].all(spec, spec.all(key, key == 'suspend' || dyn(object).spec[?key] == dyn(oldObject).spec[?key]))
   validations:
     - expression: >-
         !has(object.spec.templateRef) || authorizer.group('sallyport.dev').resource('clustersandboxtemplates')
@@ -1057,7 +1062,7 @@ spec:
       messageExpression: "'spec.templateRef: you need the verb use on ClusterSandboxTemplate ' + object.spec.templateRef.name + '.'"
       reason: Forbidden
     - expression: >-
-        has(object.spec.templateRef) || object.spec.?suspend.orValue(false) && oldObject != null ||
+        has(object.spec.templateRef) || variables.onlySuspends ||
         !namespaceObject.metadata.?labels[?'sallyport.dev/templates'].hasValue()
       message: This namespace has the label sallyport.dev/templates, so a sandbox needs spec.templateRef.
       reason: Forbidden

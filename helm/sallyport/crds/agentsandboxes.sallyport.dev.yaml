@@ -876,6 +876,9 @@ spec:
               message: "with a template, the only fields are task, templateRef, parameters, suspend, ttlSecondsAfterFinished"
           status:
             properties:
+              agentPodUid:
+                description: "The last pod in which the agent was seen to start. If that pod ends and has shipped no audit, the collector records a cut."
+                type: string
               completionTime:
                 description: When it was seen to have ended.
                 type: string

@@ -34,7 +34,7 @@ groups:
         expr: sallyport_kernel_spool_bytes > 64 * 1024 * 1024
         for: 2m
         labels: {severity: warning}
-        annotations: {summary: "The spool of {{ $labels.namespace }}/{{ $labels.pod }} is a quarter full."}
+        annotations: {summary: "The spool of {{ $labels.namespace }}/{{ $labels.pod }} holds over 64 MiB, so the collector is not keeping up."}
       - alert: SallyportCertificateExpiring
         expr: (sallyport_certificate_expiry_timestamp_seconds > 0) - time() < 14 * 86400
         labels: {severity: warning}

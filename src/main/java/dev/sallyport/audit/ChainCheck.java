@@ -102,7 +102,8 @@ public final class ChainCheck {
         } else if (head != null && !head.equals(stream.headHash())) {
             fault("change: the last entry is not the one that the collector stored");
         } else if ((stream.state() != StreamState.OPEN || signedAsCut) && !sealed) {
-            fault("cut: the kernel stopped without a seal, so entries after " + sequence + " may be lost");
+            fault("cut: the kernel stopped without a seal, so "
+                    + (sequence == 0 ? "all its entries" : "entries after " + sequence) + " may be lost");
         } else if (stream.state() != StreamState.SEALED && sealed) {
             fault("change: the chain is sealed, and the stream is listed as "
                     + stream.state().word());

@@ -1,10 +1,8 @@
 package dev.sallyport.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.Throwables;
 import dev.sallyport.audit.AuditSource;
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.ApiFailures;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.LineReader;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -31,14 +29,8 @@ abstract class ClusterCommand extends TerminalCommand {
         try (ClusterConnection cluster = options.connect()) {
             return run(cluster, terminal);
         } catch (KubernetesClientException e) {
-            throw new IOException(explain(e), e);
+            throw ApiFailures.explained(e);
         }
-    }
-
-    static String explain(KubernetesClientException failure) {
-        return failure.getStatus() != null
-                ? failure.getStatus().getMessage()
-                : "cannot reach Kubernetes: " + Throwables.getRootCause(failure);
     }
 
     String oneNamespace(ClusterConnection cluster) throws InvalidInputException {
@@ -84,17 +76,10 @@ abstract class ClusterCommand extends TerminalCommand {
         Process kubectl = kubectl(sandbox, args, builder -> builder.redirectErrorStream(true));
         try (InputStream output = kubectl.getInputStream()) {
             LineReader reader = new LineReader(output, LONGEST_LINE);
-            while (true) {
-                try {
-                    Optional<byte[]> line = reader.next();
-                    if (line.isEmpty()) {
-                        return kubectl.waitFor();
-                    }
-                    lines.visit(new String(line.get(), UTF_8));
-                } catch (LineReader.LineTooLongException e) {
-                    lines.visit("[" + e.getMessage() + "]");
-                }
+            for (Optional<String> line = reader.nextForLog(); line.isPresent(); line = reader.nextForLog()) {
+                lines.visit(line.get());
             }
+            return kubectl.waitFor();
         } finally {
             kubectl.destroy();
         }

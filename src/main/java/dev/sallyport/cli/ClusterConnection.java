@@ -7,6 +7,7 @@ import dev.sallyport.audit.CollectorClient;
 import dev.sallyport.audit.CollectorTrust;
 import dev.sallyport.cli.cluster.Discovery;
 import dev.sallyport.protocol.CollectorApi;
+import dev.sallyport.resource.ApiFailures;
 import dev.sallyport.text.InvalidInputException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.Config;
@@ -102,7 +103,8 @@ final class ClusterConnection implements Closeable {
             return new CollectorClient(URI.create("https://127.0.0.1:" + forward.getLocalPort()), tls, this::token);
         } catch (KubernetesClientException e) {
             throw new IOException(
-                    "cannot reach the collector through " + config.getMasterUrl() + ": " + ClusterCommand.explain(e),
+                    "cannot reach the collector through " + config.getMasterUrl() + ": "
+                            + ApiFailures.explained(e).getMessage(),
                     e);
         } catch (GeneralSecurityException e) {
             throw new IOException(

@@ -50,7 +50,8 @@ final class ConsoleCommand extends TerminalCommand {
         try (Viewer viewer = place.open(terminal).viewer()) {
             viewer.identity();
             String url = "http://127.0.0.1:"
-                    + Listeners.onLoopback(vertx, port, MAX_CONNECTIONS, request -> serve(request, viewer)) + "/#key="
+                    + Listeners.onLoopback(vertx, port, MAX_CONNECTIONS, request -> serve(request, viewer), _ -> {})
+                    + "/#key="
                     + key;
             terminal.line(url);
             terminal.requireWritten();

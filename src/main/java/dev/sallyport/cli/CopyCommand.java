@@ -15,9 +15,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -70,17 +70,17 @@ final class CopyCommand extends ClusterCommand {
 
     private int copy(AgentSandbox sandbox, String container, String source, String target, Terminal terminal)
             throws IOException, InterruptedException {
-        List<String> complaints = new ArrayList<>();
+        AtomicBoolean tarFailed = new AtomicBoolean();
         int exitCode = relayKubectl(sandbox, List.of("cp", "--container=" + container, "--", source, target), line -> {
             if (!line.matches("tar: [Rr]emoving leading.*")) {
                 terminal.note(line);
                 // kubectl exits with 0 when tar fails in the pod.
-                if (line.startsWith("tar: ") && complaints.isEmpty()) {
-                    complaints.add(line);
+                if (line.startsWith("tar: ")) {
+                    tarFailed.set(true);
                 }
             }
         });
-        return complaints.isEmpty() ? exitCode : Cli.FAILED;
+        return tarFailed.get() ? Cli.FAILED : exitCode;
     }
 
     private static void showFiles(KubernetesClient kubernetes, AgentSandbox sandbox, String name)

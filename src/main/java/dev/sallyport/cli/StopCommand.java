@@ -3,6 +3,7 @@ package dev.sallyport.cli;
 import dev.sallyport.operator.model.Conditions;
 import dev.sallyport.operator.model.Reason;
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.ApiFailures;
 import dev.sallyport.resource.Users;
 import dev.sallyport.spec.StopRequest;
 import dev.sallyport.text.InvalidInputException;
@@ -64,7 +65,8 @@ final class StopCommand extends ClusterCommand {
                 }
                 asked.add(sandbox);
             } catch (KubernetesClientException e) {
-                terminal.note(nameOf(sandbox) + " is not stopped: " + explain(e));
+                terminal.note(nameOf(sandbox) + " is not stopped: "
+                        + ApiFailures.explained(e).getMessage());
             }
         }
         Instant end = Instant.now().plus(PATIENCE);

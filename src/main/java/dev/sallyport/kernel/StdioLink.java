@@ -1,7 +1,5 @@
 package dev.sallyport.kernel;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sallyport.mcp.Channel;
 import dev.sallyport.text.LineReader;
 import java.io.Closeable;
@@ -30,16 +28,12 @@ record StdioLink(String server, ServerConnector connector, KernelLog log) implem
 
     private void relay(InputStream errors) {
         LineReader lines = new LineReader(errors, LONGEST_LOG_LINE);
-        for (boolean more = true; more; ) {
-            try {
-                Optional<byte[]> line = lines.next();
-                line.ifPresent(text -> log.accept("[" + server + "] " + new String(text, UTF_8)));
-                more = line.isPresent();
-            } catch (LineReader.LineTooLongException e) {
-                log.accept("Server " + server + " logged a line of more than " + LONGEST_LOG_LINE + " bytes");
-            } catch (IOException e) {
-                more = false;
+        try {
+            for (Optional<String> line = lines.nextForLog(); line.isPresent(); line = lines.nextForLog()) {
+                log.accept("[" + server + "] " + line.get());
             }
+        } catch (IOException _) {
+            // The server's run is over, and its channel reports that.
         }
     }
 }

@@ -64,6 +64,10 @@ final class Dispatcher {
         refuse(exchange, refusal, MissingNode.getInstance());
     }
 
+    void refuseUnanswered(Refusal refusal) {
+        kernel.refusedMessage(refusal, MissingNode.getInstance());
+    }
+
     private void refuse(Exchange exchange, Refusal refusal, JsonNode message) {
         kernel.refusedMessage(refusal, message);
         JsonNode id = RpcMessage.isId(message.path("id")) ? message.get("id") : NullNode.getInstance();

@@ -19,8 +19,20 @@ import org.jspecify.annotations.Nullable;
 public final class Listeners {
     private Listeners() {}
 
-    /** Returns the port. Past the limit, the longest idle or stalled connection is closed. */
-    public static int onLoopback(Vertx vertx, int port, int maxConnections, Handler<HttpServerRequest> handler)
+    /** Why a request is refused with no answer. */
+    public static final String UNREAD =
+            "The connection was closed, since it asks for more without reading its answers.";
+
+    /**
+     * Returns the port. Past the limit, the longest idle or stalled connection is closed. {@code whenCut} hears of each
+     * request that is refused as {@link #UNREAD}.
+     */
+    public static int onLoopback(
+            Vertx vertx,
+            int port,
+            int maxConnections,
+            Handler<HttpServerRequest> handler,
+            Handler<HttpServerRequest> whenCut)
             throws IOException, InterruptedException {
         // Weakly, since an answered request still leads to its result.
         Map<HttpConnection, WeakReference<@Nullable HttpServerRequest>> byLastUse = new LinkedHashMap<>();
@@ -52,7 +64,7 @@ public final class Listeners {
                 .exceptionHandler(_ -> {})
                 .requestHandler(request -> {
                     if (request.response().writeQueueFull()) {
-                        // It asks for more without reading what it has.
+                        whenCut.handle(request);
                         cut(request.connection());
                         return;
                     }

@@ -46,7 +46,12 @@ public final class McpEndpoint {
 
     /** Listens on loopback, and returns the port. */
     public int listen(int port) throws IOException, InterruptedException {
-        return Listeners.onLoopback(vertx, port, MAX_CONNECTIONS, this::handle);
+        return Listeners.onLoopback(
+                vertx,
+                port,
+                MAX_CONNECTIONS,
+                this::handle,
+                _ -> dispatcher.refuseUnanswered(Refusal.invalid(Refusal.TOO_MANY_REQUESTS, Listeners.UNREAD)));
     }
 
     public void announce(Listing changed) {

@@ -55,6 +55,7 @@ record SandboxPass(
 
     private Finding readiness() {
         try {
+            watches.cached(Pod.class, resource.getMetadata().getName()).ifPresent(this::noteAgentStart);
             StopRequest stop = status.before.stop();
             if (stop != null) {
                 return new StopButton(objects, seals, status).press(stop);
@@ -73,6 +74,12 @@ record SandboxPass(
             return Acceptance.invalid(e);
         } catch (OwnedObjects.BlockedException e) {
             return e.finding;
+        }
+    }
+
+    private void noteAgentStart(Pod pod) {
+        if (pod.getMetadata().getUid().equals(status.podUid) && PodFacts.hasAgentStarted(pod)) {
+            status.agentPodUid = status.podUid;
         }
     }
 

@@ -36,6 +36,9 @@ final class StatusDraft {
     String podUid;
 
     @Nullable
+    String agentPodUid;
+
+    @Nullable
     String policyDigest;
 
     @Nullable
@@ -59,6 +62,7 @@ final class StatusDraft {
         this.now = now;
         this.phase = requireNonNullElse(before.phase(), Phase.PENDING);
         this.podUid = before.podUid();
+        this.agentPodUid = before.agentPodUid();
         this.policyDigest = before.policyDigest();
         this.startTime = before.startTime();
         this.fromTemplate = before.fromTemplate();
@@ -108,6 +112,7 @@ final class StatusDraft {
                 all,
                 readyServers,
                 podUid,
+                agentPodUid,
                 policyDigest,
                 withheld.isEmpty() ? null : withheld,
                 exitCode,

@@ -3,16 +3,18 @@ package dev.sallyport.operator;
 import dev.sallyport.audit.AuditSource;
 import dev.sallyport.operator.model.Finding;
 import dev.sallyport.operator.model.Reason;
+import dev.sallyport.protocol.StreamState;
 import dev.sallyport.protocol.StreamSummary;
 import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.resource.SandboxStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 
 /** Stops a deleted sandbox's pod, and holds the sandbox until the collector has the seal, or time is up. */
 final class Teardown {
@@ -34,7 +36,8 @@ final class Teardown {
                 .inNamespace(metadata.getNamespace())
                 .withName(metadata.getName())
                 .get();
-        String podUid = sandbox.statusOrNew().podUid();
+        SandboxStatus status = sandbox.statusOrNew();
+        String podUid = status.podUid() != null ? status.podUid() : status.agentPodUid();
         // A deletion that orphans takes the owner off the pod.
         boolean podRemains = pod != null
                 && (pod.hasOwnerReferenceFor(metadata.getUid())
@@ -52,30 +55,19 @@ final class Teardown {
         }
         String obstacle;
         try {
-            Optional<StreamSummary> last = seals.lastStream(metadata, podUid);
-            if (last.isEmpty()) {
-                // An agent that ran had a kernel, and with Spool durability it may have made calls.
-                return sandbox.statusOrNew().phase() == SandboxStatus.Phase.PENDING
-                        || conclude(
-                                sandbox,
-                                Reason.AUDIT_NOT_SEALED.because("The collector has nothing from this sandbox's pod."));
+            StreamSummary last = seals.lastStream(metadata, podUid).orElse(null);
+            if (last == null && !podUid.equals(status.agentPodUid())) {
+                return true;
             }
-            switch (last.get().state()) {
-                case SEALED, PRUNED -> {
-                    return conclude(
-                            sandbox,
-                            Reason.AUDIT_SEALED.because("The collector has the whole of stream "
-                                    + last.get().id() + "."));
-                }
-                case CUT -> {
-                    return conclude(
-                            sandbox,
-                            Reason.AUDIT_NOT_SEALED.because(
-                                    "Stream " + last.get().id() + " was cut short."));
-                }
-                case OPEN -> {}
+            if (last != null && last.state() != StreamState.OPEN) {
+                return conclude(sandbox, findingOn(last));
             }
-            obstacle = "stream " + last.get().id() + " will be shown as cut";
+            if (last == null && !podRemains) {
+                disownPod(sandbox);
+            }
+            obstacle = last == null
+                    ? "the collector has nothing from this sandbox's pod"
+                    : "stream " + last.id() + " will be shown as cut";
         } catch (IOException e) {
             obstacle = String.valueOf(e.getMessage());
         }
@@ -83,6 +75,22 @@ final class Teardown {
                 && conclude(
                         sandbox,
                         Reason.AUDIT_NOT_SEALED.because("No seal after " + patience.toSeconds() + " s: " + obstacle));
+    }
+
+    private static Finding findingOn(StreamSummary closed) {
+        return closed.state() == StreamState.CUT
+                ? Reason.AUDIT_NOT_SEALED.because("Stream " + closed.id() + " was cut short.")
+                : Reason.AUDIT_SEALED.because("The collector has the whole of stream " + closed.id() + ".");
+    }
+
+    /** The collector cannot see pods. This tells it that nothing more will come, so that it records the cut. */
+    private void disownPod(AgentSandbox sandbox) {
+        if (sandbox.statusOrNew().livePod().isPresent()) {
+            kubernetes
+                    .resource(sandbox)
+                    .subresource("status")
+                    .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"status\": {\"podUid\": null}}");
+        }
     }
 
     private boolean conclude(AgentSandbox sandbox, Finding finding) {

@@ -67,6 +67,6 @@ public final class AgentSandbox extends StrictResource<SandboxSpec, SandboxStatu
 
     /** For a sandbox in a file, which no operator has seen. */
     public void useTemplate(ObjectNode filled) {
-        setStatus(new SandboxStatus(null, null, null, null, null, null, null, null, null, null, filled));
+        setStatus(new SandboxStatus(null, null, null, null, null, null, null, null, null, null, null, filled));
     }
 }

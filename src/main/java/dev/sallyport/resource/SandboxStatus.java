@@ -37,6 +37,11 @@ public record SandboxStatus(
         String podUid,
 
         @JsonPropertyDescription(
+                "The last pod in which the agent was seen to start. If that pod ends and has shipped no audit, the collector records a cut.")
+        @Nullable
+        String agentPodUid,
+
+        @JsonPropertyDescription(
                 "The digest of the policies and profiles last handed to the kernel. Each audited call has the one that judged it.")
         @Nullable
         String policyDigest,
@@ -66,10 +71,15 @@ public record SandboxStatus(
         ObjectNode fromTemplate) {
 
     static final SandboxStatus NEW =
-            new SandboxStatus(null, null, null, null, null, null, null, null, null, null, null);
+            new SandboxStatus(null, null, null, null, null, null, null, null, null, null, null, null);
 
     public boolean hasEnded() {
         return phase != null && phase.isFinal();
+    }
+
+    /** The pod whose kernel may still send entries. */
+    public Optional<String> livePod() {
+        return hasEnded() ? Optional.empty() : Optional.ofNullable(podUid);
     }
 
     /** Whether no container has its volumes. */

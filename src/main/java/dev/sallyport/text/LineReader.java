@@ -1,5 +1,7 @@
 package dev.sallyport.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,6 +50,15 @@ public final class LineReader {
             throw new LineTooLongException(limit);
         }
         return complete || length > 0 ? Optional.of(line.toByteArray()) : Optional.empty();
+    }
+
+    /** For a log, where a line that is too long is replaced by word of that. */
+    public Optional<String> nextForLog() throws IOException {
+        try {
+            return next().map(line -> new String(line, UTF_8));
+        } catch (LineTooLongException e) {
+            return Optional.of("[" + e.getMessage() + "]");
+        }
     }
 
     private boolean fill() throws IOException {

@@ -3,6 +3,8 @@ package dev.sallyport.cluster;
 import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
 import dev.sallyport.testing.Program;
 import dev.sallyport.testing.Yaml;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -17,6 +19,7 @@ import org.awaitility.core.ConditionFactory;
 final class Cluster {
     static final String HOME = "sallyport";
     static final String TOOLS_IMAGE = "localhost/sallyport-examples:dev";
+    static final String SERVICES_IMAGE = "localhost/sallyport-services:dev";
     static final String COLLECTOR = "sallyport-collector-0";
 
     static final String VERSION = Yaml.tree(contentOf(new File("helm/sallyport/Chart.yaml")))
@@ -56,6 +59,36 @@ final class Cluster {
 
     static Program kubectl(String... args) {
         return Program.run(prefixed(List.of("kubectl"), args));
+    }
+
+    static Program evict(String namespace, String pod) {
+        return Program.run(
+                new ProcessBuilder(
+                        "kubectl",
+                        "create",
+                        "--raw",
+                        "/api/v1/namespaces/" + namespace + "/pods/" + pod + "/eviction",
+                        "-f",
+                        "-"),
+                Yaml.tree("{apiVersion: policy/v1, kind: Eviction, metadata: {name: %s}}".formatted(pod))
+                        .toString());
+    }
+
+    /** The objects that the chart makes from one of its templates. */
+    static List<JsonNode> render(String template, String values) {
+        return Splitter.on("---\n")
+                .omitEmptyStrings()
+                .splitToStream(Program.run(
+                                "helm",
+                                "template",
+                                "sallyport",
+                                "helm/sallyport",
+                                "--namespace=" + HOME,
+                                "--show-only=templates/" + template,
+                                "--set=image.repository=localhost/sallyport," + values)
+                        .output())
+                .map(Yaml::tree)
+                .toList();
     }
 
     static Program sallyport(String... args) {

@@ -52,7 +52,7 @@ public final class FaultCampaign {
         this.workload = new Workload(namespace, sandboxes);
     }
 
-    /** Takes a seed, and how many faults to make beyond one of each kind. */
+    /** Takes a seed, how many faults to make beyond one of each kind, and how many calls must run. */
     public static void main(String[] args) throws Exception {
         Cluster.kubectl("create", "namespace", Cluster.HOME);
         Cluster.kubectl(
@@ -64,21 +64,24 @@ public final class FaultCampaign {
                 "audit-db",
                 "--from-literal=uri=" + System.getenv(InstallationTest.POSTGRES));
         Cluster.installOnce(
-                "--set=collector.postgres.secretName=audit-db,collector.replicas=2,operator.replicas=2,logLevel=INFO");
+                "--set=collector.postgres.secretName=audit-db,collector.replicas=2,operator.replicas=2,operator.sealTimeoutSeconds=60,logLevel=INFO");
         try (TestNamespace namespace = new TestNamespace()) {
-            new FaultCampaign(namespace, Long.parseLong(args[0]), 4).run(Integer.parseInt(args[1]));
+            new FaultCampaign(namespace, Long.parseLong(args[0]), 4)
+                    .run(Integer.parseInt(args[1]), Long.parseLong(args[2]));
         }
         System.exit(0);
     }
 
-    void run(int furtherFaults) throws IOException, InterruptedException {
+    void run(int furtherFaults, long calls) throws IOException, InterruptedException {
         List<Fault> urn = Stream.of(Fault.values())
                 .flatMap(fault -> Collections.nCopies(fault.weight, fault).stream())
                 .toList();
         List<Fault> plan = new ArrayList<>(List.of(Fault.values()));
         random.ints(furtherFaults, 0, urn.size()).forEach(index -> plan.add(urn.get(index)));
         Collections.shuffle(plan, random);
+        int made = 0;
         for (Fault fault : plan) {
+            workload.awaitCalls(calls * ++made / plan.size());
             make(fault);
             System.err.println(Instant.now() + " " + fault + " " + counts.merge(fault, 1, Integer::sum));
             Thread.sleep(random.nextLong(500, 1500));

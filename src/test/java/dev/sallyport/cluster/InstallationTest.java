@@ -3,6 +3,7 @@ package dev.sallyport.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.MoreCollectors;
 import dev.sallyport.audit.proof.Statement;
 import dev.sallyport.cli.cluster.Certificates;
 import dev.sallyport.operator.model.Names;
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class InstallationTest {
     static final String POSTGRES = "SALLYPORT_TEST_CLUSTER_POSTGRES";
+    private static final String EARLIER_TAG = "SALLYPORT_TEST_EARLIER_TAG";
 
     private final TestNamespace team = new TestNamespace();
     private final TestNamespace restricted = new TestNamespace();
@@ -53,6 +55,23 @@ class InstallationTest {
     private void assertStayingStillWorks() {
         assertThat(team.call("staying", "probe__echo")).contains("-> \"{}\"");
         assertThat(team.get("pod/staying").findValues("restartCount")).allMatch(count -> count.asInt() == 0);
+    }
+
+    /** Its kernel then stays through all that follows, under this release's operator and collector. */
+    @Test
+    @Order(0)
+    @EnabledIfEnvironmentVariable(named = EARLIER_TAG, matches = ".+")
+    void anEarlierReleaseStartsTheSandbox() {
+        upgrade("--set=image.tag=" + System.getenv(EARLIER_TAG));
+        Cluster.eventually()
+                .until(() -> !atHome("get", "pods", "-o=jsonpath={.items[*].spec.containers[*].image}")
+                        .output()
+                        .contains(":dev"));
+        team.applyProbeSandbox("staying", "{}");
+
+        team.awaitReason("staying", "Running");
+        assertThat(team.get("pod/staying").at("/spec/initContainers/1/image").asText())
+                .endsWith(":" + System.getenv(EARLIER_TAG));
     }
 
     @Test
@@ -90,7 +109,7 @@ class InstallationTest {
         upgrade();
 
         assertThat(before.out())
-                .containsPattern("CRDs +FAIL +toolprofiles")
+                .containsPattern("CRDs +FAIL +\\w+.sallyport.dev is missing, or not of this")
                 .containsPattern("namespace +FAIL .*fence.mode=Node");
         assertThat(Cluster.sallyport("doctor", "-n", team.name).out())
                 .containsPattern("CRDs +OK")
@@ -199,6 +218,22 @@ class InstallationTest {
                         .contains(team.calls("staying").getFirst().traceId()));
     }
 
+    private static void assertOnlyOneMayBeEvicted(String part, String first) {
+        String second = Cluster.API
+                .pods()
+                .inNamespace(Cluster.HOME)
+                .withLabel("app.kubernetes.io/name", part)
+                .list()
+                .getItems()
+                .stream()
+                .filter(pod -> !pod.isMarkedForDeletion())
+                .map(pod -> pod.getMetadata().getName())
+                .filter(name -> !name.equals(first))
+                .collect(MoreCollectors.onlyElement());
+        Cluster.eventually().until(() -> Cluster.evict(Cluster.HOME, first).exitCode() == 0);
+        assertThat(Cluster.evict(Cluster.HOME, second).err()).contains("disruption budget");
+    }
+
     private static String leader() {
         return atHome("get", "lease/sallyport-operator", "-o=jsonpath={.spec.holderIdentity}")
                 .output();
@@ -208,7 +243,7 @@ class InstallationTest {
     @Order(5)
     void aNewLeaderAndANewAuthorityBreakNoSandbox() throws IOException {
         String deposed = leader();
-        atHome("delete", "pod", deposed, "--wait=false").output();
+        assertOnlyOneMayBeEvicted("sallyport-operator", deposed);
         Map<String, String> files = Certificates.forCollector(Cluster.HOME);
         atHome(
                         "patch",
@@ -253,6 +288,7 @@ class InstallationTest {
         var _ = Cluster.stopCollector();
         upgrade("--no-hooks", "--set=collector.postgres.secretName=audit-db,collector.postgres.importSqlite=true");
         upgrade("--no-hooks", "--set=collector.postgres.secretName=audit-db,collector.replicas=2");
+        assertOnlyOneMayBeEvicted("sallyport-collector", "sallyport-collectors-1");
         assertStayingStillWorks();
 
         Cluster.eventually()
@@ -275,11 +311,42 @@ class InstallationTest {
     @Order(7)
     @EnabledIfEnvironmentVariable(named = FaultCampaign.CRASH_POSTGRES, matches = ".+")
     void oneFaultOfEachKindLosesNothing() throws Exception {
-        new FaultCampaign(team, 1, 2).run(0);
+        new FaultCampaign(team, 1, 2).run(0, 0);
     }
 
     @Test
     @Order(8)
+    void aResponderForTheWholeClusterStopsEverySandbox(@TempDir Path folder) throws IOException {
+        String responder = "--kubeconfig=" + team.user(folder, "rae", "sallyport-responder");
+        assertThat(Cluster.sallyport("stop", "-A", "--reason", "Drill.", responder)
+                        .err())
+                .contains("forbidden");
+        assertStayingStillWorks();
+        Cluster.kubectl(
+                        "create",
+                        "clusterrolebinding",
+                        team.name,
+                        "--clusterrole=sallyport-responder",
+                        "--serviceaccount=" + team.name + ":rae")
+                .output();
+        try {
+            assertThat(Cluster.sallyport("stop", "-A", "--reason", "Drill.", responder)
+                            .output()
+                            .lines())
+                    .contains(team.name + "/staying stopped", restricted.name + "/confined stopped");
+        } finally {
+            Cluster.kubectl("delete", "clusterrolebinding", team.name).output();
+        }
+
+        team.awaitReason("staying", "Stopped");
+        restricted.awaitReason("confined", "Stopped");
+        assertThat(Cluster.sallyport("audit", "verify", "-n", team.name, "--sandbox", "staying")
+                        .output())
+                .contains("sealed", "intact");
+    }
+
+    @Test
+    @Order(9)
     void anUninstallKeepsTheAuditAndLeavesNoNamespaceStuck() {
         Program.run("helm", "uninstall", "sallyport", "--namespace=" + Cluster.HOME)
                 .output();
@@ -291,7 +358,7 @@ class InstallationTest {
     }
 
     @Test
-    @Order(9)
+    @Order(10)
     void thePlainManifestsFindThatAuditAndRunTheMainJob() {
         atHome("delete", "secret/sallyport-collector-tls").output();
         Cluster.kubectl("apply", "--server-side", "-f", "deploy/manifests").output();

@@ -119,16 +119,7 @@ class LifecycleTest {
                         .output())
                 .isEqualTo("run\nrun\ngiven\n");
 
-        Program.run(
-                        new ProcessBuilder(
-                                "kubectl",
-                                "create",
-                                "--raw",
-                                "/api/v1/namespaces/" + namespace.name + "/pods/resting/eviction",
-                                "-f",
-                                "-"),
-                        "{\"apiVersion\": \"policy/v1\", \"kind\": \"Eviction\", \"metadata\": {\"name\": \"resting\"}}")
-                .output();
+        Cluster.evict(namespace.name, "resting").output();
         namespace.awaitReason("resting", "PodLost");
         change("resting", "{suspend: true}");
         change("resting", "{suspend: false}");

@@ -3,6 +3,7 @@ package dev.sallyport.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sallyport.mcp.Listeners;
 import dev.sallyport.operator.model.Names;
 import dev.sallyport.testing.Yaml;
 import java.io.IOException;
@@ -46,5 +47,7 @@ class LimitsTest {
         assertThat(namespace.get("pod/flooded").findValues("restartCount")).allMatch(count -> count.asInt() == 0);
         assertThat(namespace.kubectl("logs", "flooded", "-c", Names.KERNEL).output())
                 .doesNotContain("OutOfMemory");
+        assertThat(Cluster.sallyport("audit", "export", "-n", namespace.name).output())
+                .containsOnlyOnce(Listeners.UNREAD);
     }
 }

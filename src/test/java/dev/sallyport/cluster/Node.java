@@ -10,6 +10,10 @@ final class Node {
 
     private Node() {}
 
+    static Program shell(String script) {
+        return Program.run("sh", "-c", System.getenv(EXEC) + " sh -c \"$0\"", script);
+    }
+
     /** Runs a script on the node, with {@code $pid} set to this program's in this container. False if it is not running. */
     static boolean run(String namespace, String pod, String container, String program, String script) {
         String id = Optional.ofNullable(
@@ -23,13 +27,10 @@ final class Node {
                 .map(status -> status.getContainerID().replaceFirst(".*/", ""))
                 .findFirst()
                 .orElse(null);
-        return id != null
-                && Program.run("sh", "-c", System.getenv(EXEC) + " sh -c \"$0\"", """
+        return id != null && shell("""
         for pid in $(grep -ls %s /proc/[0-9]*/cgroup | cut -d/ -f3); do
           case $(readlink /proc/$pid/exe) in */%s) %s
           exit;; esac
-        done; exit 1""".formatted(id, program, script))
-                                .exitCode()
-                        == 0;
+        done; exit 1""".formatted(id, program, script)).exitCode() == 0;
     }
 }

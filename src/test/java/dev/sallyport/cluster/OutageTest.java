@@ -2,13 +2,16 @@ package dev.sallyport.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sallyport.operator.model.Names;
 import dev.sallyport.testing.Program;
 import dev.sallyport.testing.Yaml;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.parallel.Isolated;
 
 @Tag("cluster")
@@ -74,5 +77,35 @@ class OutageTest {
             assertThat(verify.out()).containsPattern("deleted .* cut ").containsPattern("spooled .* intact");
             assertThat(verify.exitCode()).isEqualTo(1);
         });
+    }
+
+    @Test
+    @EnabledIfEnvironmentVariable(named = Node.EXEC, matches = ".+")
+    void aPodWhoseAgentRanAndThatShippedNothingIsShownAsCut() throws Exception {
+        try (var _ = Cluster.stopCollector()) {
+            namespace.applyProbeSandbox("lost", "audit: {durability: Spool}");
+            namespace.applyProbeSandbox("deleted", "audit: {durability: Spool}");
+            namespace.applyProbeSandbox("unplaced", "{activeDeadlineSeconds: 3, nodeSelector: {pool: none}}");
+            for (String sandbox : List.of("lost", "deleted")) {
+                namespace.awaitReason(sandbox, "Running");
+                assertThat(namespace.call(sandbox, "probe__echo")).contains("-> \"{}\"");
+                assertThat(Node.run(namespace.name, sandbox, Names.KERNEL, "java", "kill -STOP $pid"))
+                        .isTrue();
+            }
+            namespace
+                    .kubectl("delete", "pod/lost", "--force", "--grace-period=0")
+                    .output();
+        }
+        namespace.kubectl("delete", "agentsandbox/deleted", "--wait=false").output();
+        namespace
+                .kubectl("delete", "pod/deleted", "--force", "--grace-period=0")
+                .output();
+
+        Cluster.eventually()
+                .untilAsserted(() -> assertThat(Cluster.sallyport("audit", "verify", "-n", namespace.name)
+                                .out())
+                        .containsPattern("lost .* cut .* all its entries")
+                        .containsPattern("deleted .* cut .* all its entries")
+                        .doesNotContain("unplaced"));
     }
 }

@@ -55,10 +55,11 @@ record Reckoning(TestNamespace namespace, List<String> ran) {
         Map<Boolean, List<String>> byCut =
                 rows.stream().collect(Collectors.partitioningBy(row -> row.contains(" cut ")));
         System.out.printf(
-                "%d chains: %d intact, %d marked as cut; %d counted calls that a full spool refused%n",
+                "%d chains: %d intact, %d marked as cut, of which %d are empty; %d counted calls that a full spool refused%n",
                 rows.size(),
                 byCut.get(false).size(),
                 byCut.get(true).size(),
+                rows.stream().filter(row -> row.contains("all its entries")).count(),
                 rows.stream().filter(row -> row.contains("calls were refused")).count());
         assertThat(byCut.get(false)).allMatch(row -> row.contains(" intact"));
         assertThat(byCut.get(true))
@@ -97,9 +98,10 @@ record Reckoning(TestNamespace namespace, List<String> ran) {
                 .isEqualTo(decisions.keySet().size());
         assertThat(ran.stream().filter(id -> decisions.containsKey(id) && !decisions.containsEntry(id, "allow")))
                 .isEmpty();
-        // A kernel ships what its predecessors left first, so a pod whose seal arrived may have lost nothing.
+        // No loss is hidden. A kernel ships what its predecessors left first, so a pod whose seal arrived lost nothing.
         assertThat(missing.keySet())
                 .allMatch(sandbox -> sandbox.startsWith(Workload.SPOOLING)
+                        && chains.stream().anyMatch(row -> row.matches(".* " + sandbox + " .* cut .*"))
                         && chains.stream().noneMatch(row -> row.matches(".* " + sandbox + " .* sealed .*")));
     }
 }

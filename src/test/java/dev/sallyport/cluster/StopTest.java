@@ -15,12 +15,19 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Tag("cluster")
 class StopTest {
-    /** Ignores SIGTERM, and reports when its tunnel opens and closes. */
+    /** Ignores SIGTERM, and reports when its tunnel and its route open and close. */
     private static final String AGENT = """
       process.on("SIGTERM", () => {});
       setInterval(() => {}, 1000);
       const tunnel = net.connect(9000, "127.0.0.1", () => tunnel.write("hello"));
-      tunnel.on("data", () => console.log("tunnel open")).on("error", () => {}).on("close", () => console.log("tunnel closed"));""";
+      tunnel.on("data", () => console.log("tunnel open")).on("error", () => {}).on("close", () => console.log("tunnel closed"));
+      http.get(process.env.SALLYPORT_ROUTE_FEED, (feed) => {
+        feed.once("data", () => console.log("route open")).on("error", () => {}).on("close", () => console.log("route closed"));
+      });""";
+
+    /** Answers whatever it is sent, and never ends. */
+    private static final String PEER =
+            "net.createServer(s => s.on('error', () => {}).once('data', () => s.write('HTTP/1.1 200 OK\\r\\n\\r\\n' + 'news '.repeat(999)))).listen(8080)";
 
     @AutoClose
     private final TestNamespace namespace = new TestNamespace();
@@ -32,18 +39,22 @@ class StopTest {
         CompletableFuture<Program> running = later("probe__hold");
         CompletableFuture<Program> waiting = later("probe__touch");
         Cluster.eventually()
-                .until(() -> namespace.calls("busy").size() == 3
+                .until(() -> namespace.calls("busy").size() == 4
                         && !namespace.get("toolapprovals").get("items").isEmpty());
         assertThat(patchStatus(responder, "{stop: {by: someone-else, reason: x}}"))
                 .contains("in your own name");
         assertThat(patchStatus(responder, "{podUid: other}")).contains("Only Sallyport's operator");
+
+        assertThat(namespace.kubectl("logs", "busy").output()).doesNotContain("closed");
 
         assertThat(Cluster.sallyport("stop", "-l", "risk=high", "--reason", "It leaks.", responder)
                         .output())
                 .isEqualTo(namespace.name + "/busy stopped\n");
 
         Cluster.eventually()
-                .until(() -> namespace.kubectl("logs", "busy").output().contains("tunnel closed"));
+                .untilAsserted(
+                        () -> assertThat(namespace.kubectl("logs", "busy").output())
+                                .contains("tunnel closed", "route closed"));
         assertThat(running.join().out() + waiting.join().out()).doesNotContain("released", "\"{}\"");
         assertThat(namespace.awaitReason("busy", "Stopped")).contains(":rae: It leaks.");
         assertThat(namespace.verdicts("busy"))
@@ -68,7 +79,7 @@ class StopTest {
     }
 
     private String startABusySandbox() {
-        namespace.serve("peer", "net.createServer(s => s.on('error', () => {}).write('hi')).listen(8080)");
+        namespace.serve("peer", PEER);
         namespace.apply(
                 "ToolPolicy",
                 "busy",
@@ -76,7 +87,7 @@ class StopTest {
                         "rules: [{name: probe, decision: Allow, match: {servers: [probe]}}, {name: ask, decision: Escalate, match: {tools: [touch]}}]"));
         ObjectNode spec = TestNamespace.sandbox(
                 "busy",
-                "{ttlSecondsAfterFinished: 0, egress: [{host: peer.%s.svc, port: 8080, localPort: 9000}]}"
+                "{ttlSecondsAfterFinished: 0, egress: [{host: peer.%1$s.svc, port: 8080, localPort: 9000}], routes: [{name: feed, type: HTTP, url: 'http://peer.%1$s.svc:8080/'}]}"
                         .formatted(namespace.name));
         spec.withObject("/agent").putArray("command").add("node").add("-e").add(AGENT);
         spec.withArray("servers").add(TestNamespace.probeServer("probe", "{}"));
@@ -85,7 +96,9 @@ class StopTest {
         namespace.apply(sandbox.toString());
         namespace.awaitReason("busy", "Running");
         Cluster.eventually()
-                .until(() -> namespace.kubectl("logs", "busy").output(), log -> log.endsWith("tunnel open\n"));
+                .until(
+                        () -> namespace.kubectl("logs", "busy").output(),
+                        log -> log.contains("tunnel open") && log.contains("route open"));
         return sandbox.toString();
     }
 

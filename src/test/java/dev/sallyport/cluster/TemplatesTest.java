@@ -2,6 +2,7 @@ package dev.sallyport.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sallyport.testing.Program;
 import dev.sallyport.testing.Yaml;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,6 +30,16 @@ class TemplatesTest {
                 Yaml.object("templateRef: {name: " + namespace.name + "}").setAll(Yaml.object(fields))));
     }
 
+    private Program changeOlder(String user, String spec) {
+        return namespace.kubectl(
+                user,
+                "patch",
+                "agentsandbox/older",
+                "--type=merge",
+                "-p",
+                Yaml.tree("spec: " + spec).toString());
+    }
+
     private void applyTemplate(String greeting) {
         namespace.apply("ClusterSandboxTemplate", namespace.name, Yaml.tree("""
         parameters: [{name: who}]
@@ -46,6 +57,7 @@ class TemplatesTest {
         namespace
                 .kubectl("create", "secret", "generic", "approved", "--from-literal=key=0123456789")
                 .output();
+        namespace.apply("AgentSandbox", "older", TestNamespace.sandbox("none", "{}"));
         Cluster.kubectl("label", "namespace", namespace.name, "sallyport.dev/templates=required")
                 .output();
 
@@ -55,6 +67,11 @@ class TemplatesTest {
                                 .tryApply(own, user, "--dry-run=server")
                                 .err())
                         .contains("needs spec.templateRef"));
+        assertThat(changeOlder(user, "{suspend: true, policyRefs: [{name: wider}]}")
+                        .err())
+                .contains("needs spec.templateRef");
+        changeOlder(user, "{suspend: true}").output();
+        assertThat(changeOlder(user, "{suspend: false}").err()).contains("needs spec.templateRef");
         namespace.apply("""
         {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: use},
          rules: [{apiGroups: [sallyport.dev], resources: [clustersandboxtemplates], resourceNames: [%s], verbs: [use]}]}""".formatted(namespace.name));

@@ -119,19 +119,20 @@ final class TestNamespace implements AutoCloseable {
 
     /** Runs a script that listens on port 8080, behind a Service of this name. */
     void serve(String service, String script) {
-        ObjectNode pod = Yaml.object("""
-    apiVersion: v1
-    kind: Pod
-    metadata: {name: %1$s, labels: {app: %1$s}}
-    spec:
-      terminationGracePeriodSeconds: 0
-      containers: [{name: main, image: TOOLS_IMAGE, command: [node, -e], readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 1}}]
-    """.formatted(service));
-        pod.withArray("/spec/containers/0/command").add(script);
-        Cluster.eventually().until(() -> tryApply(pod.toString()).exitCode() == 0);
+        start(
+                service,
+                "containers: [{name: main, image: TOOLS_IMAGE, command: [node, -e, %s], readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 1}}]"
+                        .formatted(Json.text(script)));
         kubectl("expose", "pod", service, "--port=8080").output();
-        kubectl("wait", "--for=condition=Ready", "pod/" + service, "--timeout=120s")
-                .output();
+    }
+
+    /** Runs a plain pod with this spec, and waits until it is ready. */
+    void start(String pod, String spec) {
+        ObjectNode object =
+                Yaml.object("{apiVersion: v1, kind: Pod, metadata: {name: %1$s, labels: {app: %1$s}}}".formatted(pod));
+        object.set("spec", Yaml.object(spec).put("terminationGracePeriodSeconds", 0));
+        Cluster.eventually().until(() -> tryApply(object.toString()).exitCode() == 0);
+        kubectl("wait", "--for=condition=Ready", "pod/" + pod, "--timeout=120s").output();
     }
 
     void requireNotEnded(String sandbox, String otherPod) {

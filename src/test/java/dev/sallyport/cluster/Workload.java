@@ -3,6 +3,7 @@ package dev.sallyport.cluster;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.testing.Yaml;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -40,6 +41,7 @@ final class Workload {
     private final TestNamespace namespace;
     private final List<String> live = new ArrayList<>();
     private int made;
+    private long ran;
 
     Workload(TestNamespace namespace, int sandboxes) {
         this.namespace = namespace;
@@ -54,7 +56,25 @@ final class Workload {
                 "steps",
                 Yaml.tree("rules: [{name: steps, decision: Allow, match: {when: '!args.forbidden'}}]"));
         IntStream.range(0, sandboxes).forEach(index -> add(index % 2 == 0));
+        namespace.start("record", """
+        volumes: [{name: record, persistentVolumeClaim: {claimName: record}}]
+        containers: [{name: main, image: TOOLS_IMAGE, command: [sleep, infinity], volumeMounts: [{name: record, mountPath: /record}]}]
+        """);
         live.forEach(sandbox -> namespace.awaitReason(sandbox, "Running"));
+    }
+
+    /** Waits until this many calls have run. */
+    void awaitCalls(long wanted) {
+        if (ran < wanted) {
+            ran = Cluster.eventually()
+                    .pollInterval(Duration.ofSeconds(1))
+                    .until(
+                            () -> Long.parseLong(namespace
+                                    .exec("record", "main", "sh", "-c", "cat /record/ran | wc -l")
+                                    .output()
+                                    .strip()),
+                            count -> count >= wanted);
+        }
     }
 
     private void add(boolean spools) {
@@ -153,12 +173,6 @@ final class Workload {
     List<String> finish() {
         live.forEach(sandbox -> busy(List.of(sandbox)));
         namespace.kubectl("delete", "agentsandboxes", "-l", "workload=steps").output();
-        namespace.apply("""
-        {apiVersion: v1, kind: Pod, metadata: {name: record}, spec: {restartPolicy: Never, volumes: [{name: record, persistentVolumeClaim: {claimName: record}}],
-         containers: [{name: main, image: TOOLS_IMAGE, command: [sleep, "600"], volumeMounts: [{name: record, mountPath: /record}]}], terminationGracePeriodSeconds: 0}}""");
-        namespace
-                .kubectl("wait", "--for=condition=Ready", "pod/record", "--timeout=120s")
-                .output();
         return namespace
                 .exec("record", "main", "cat", "/record/ran")
                 .output()

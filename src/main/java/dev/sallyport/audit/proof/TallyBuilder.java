@@ -13,7 +13,7 @@ public final class TallyBuilder {
     private long streams;
 
     public void add(StreamSummary stream, Evidence.Head head) {
-        if (head.sequence() > 0) {
+        if (head.sequence() > 0 || head.cut()) {
             streams++;
             digest.putString(
                     String.join(

@@ -2,8 +2,8 @@ package dev.sallyport.collector.approval;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Throwables;
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.ApiFailures;
 import dev.sallyport.resource.ApprovalStatus;
 import dev.sallyport.resource.Events;
 import dev.sallyport.resource.ToolApproval;
@@ -115,7 +115,7 @@ public final class KubernetesApprovals implements ApprovalStore {
             if (e.getCode() == HttpURLConnection.HTTP_CONFLICT) {
                 return;
             }
-            throw refusal(e);
+            throw ApiFailures.explained(e);
         }
         patchStatus(namespace, name, new ApprovalStatus(ApprovalPhase.PENDING, null, null));
         ask(() -> kubernetes
@@ -181,15 +181,7 @@ public final class KubernetesApprovals implements ApprovalStore {
         try {
             return request.get();
         } catch (KubernetesClientException e) {
-            throw refusal(e);
+            throw ApiFailures.explained(e);
         }
-    }
-
-    private static IOException refusal(KubernetesClientException cause) {
-        return new IOException(
-                cause.getStatus() != null
-                        ? cause.getStatus().getMessage()
-                        : "cannot reach Kubernetes: " + Throwables.getRootCause(cause),
-                cause);
     }
 }

@@ -112,12 +112,7 @@ public final class AuditReader {
     }
 
     public boolean knows(Sender sender) throws IOException {
-        return !all(
-                        "SELECT * FROM streams WHERE pod_uid = ? AND namespace = ? AND sandbox = ? LIMIT 1",
-                        sender.podUid(),
-                        sender.namespace(),
-                        sender.sandbox())
-                .isEmpty();
+        return database.read(sql -> StoredStream.existsFor(sql, sender));
     }
 
     /** The cursor after which only entries that are yet to come will be listed. */

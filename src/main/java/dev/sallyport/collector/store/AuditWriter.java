@@ -43,6 +43,22 @@ public final class AuditWriter {
         });
     }
 
+    /** For a pod that is gone. If it has no stream, it gets an empty one that is cut, and the result is true. */
+    public boolean markCutIfUnheard(Sender sender) throws IOException {
+        return database.write(sql -> {
+            if (StoredStream.existsFor(sql, sender)) {
+                return false;
+            }
+            long position =
+                    Math.max(sql.number("SELECT position FROM clock") + 1, Positions.of(database.clock.instant()));
+            UUID stream =
+                    StoredStream.begin(sql, sender, UUID.randomUUID(), position).id();
+            sql.update("UPDATE clock SET position = ?", position);
+            markCut(sql, stream, position);
+            return true;
+        });
+    }
+
     /** Its calls that never ended can now be found by the outcome unknown. The search drops any others that this takes in. */
     static int markCut(Sql sql, UUID stream, long position) throws SQLException {
         return sql.update(

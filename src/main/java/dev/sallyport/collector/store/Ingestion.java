@@ -87,16 +87,7 @@ final class Ingestion {
                 StoredStream::of, "SELECT * FROM streams WHERE pod_uid = ? AND state = 'open'", sender.podUid())) {
             AuditWriter.markCut(sql, earlier.summary().id(), first);
         }
-        sql.update(
-                "INSERT INTO streams (position, id, namespace, sandbox, pod_uid, state, head_sequence, head_hash, head_position) VALUES (?, ?, ?, ?, ?, 'open', 0, ?, 0)",
-                first,
-                id,
-                sender.namespace(),
-                sender.sandbox(),
-                sender.podUid(),
-                ChainedLine.START);
-        return new StreamSummary(
-                id, sender.namespace(), sender.sandbox(), sender.podUid(), StreamState.OPEN, 0, ChainedLine.START);
+        return StoredStream.begin(sql, sender, id, first);
     }
 
     /** Entries after a gap are taken: refusing them would lose more evidence, and verification shows the gap. */

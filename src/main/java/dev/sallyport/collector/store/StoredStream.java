@@ -2,6 +2,7 @@ package dev.sallyport.collector.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sallyport.audit.ChainedLine;
 import dev.sallyport.audit.proof.Signed;
 import dev.sallyport.protocol.StreamState;
 import dev.sallyport.protocol.StreamSummary;
@@ -44,5 +45,28 @@ public record StoredStream(
 
     static Optional<StoredStream> find(Sql sql, UUID id) throws SQLException {
         return sql.first(StoredStream::of, "SELECT * FROM streams WHERE id = ?", id);
+    }
+
+    static boolean existsFor(Sql sql, Sender sender) throws SQLException {
+        return sql.number(
+                        "SELECT 1 FROM streams WHERE pod_uid = ? AND namespace = ? AND sandbox = ? LIMIT 1",
+                        sender.podUid(),
+                        sender.namespace(),
+                        sender.sandbox())
+                > 0;
+    }
+
+    static StreamSummary begin(Sql sql, Sender sender, UUID id, long position) throws SQLException {
+        sql.update(
+                "INSERT INTO streams (position, id, namespace, sandbox, pod_uid, state, head_sequence, head_hash, head_position) VALUES (?, ?, ?, ?, ?, 'open', 0, ?, ?)",
+                position,
+                id,
+                sender.namespace(),
+                sender.sandbox(),
+                sender.podUid(),
+                ChainedLine.START,
+                position);
+        return new StreamSummary(
+                id, sender.namespace(), sender.sandbox(), sender.podUid(), StreamState.OPEN, 0, ChainedLine.START);
     }
 }

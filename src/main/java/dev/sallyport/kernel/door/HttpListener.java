@@ -29,10 +29,16 @@ final class HttpListener {
     }
 
     int listen(Vertx vertx, int port) throws IOException, InterruptedException {
-        return Listeners.onLoopback(vertx, port, MAX_CONNECTIONS, request -> {
-            HttpCall call = new HttpCall(vertx.getOrCreateContext(), request);
-            connections.run(() -> serve(call));
-        });
+        return Listeners.onLoopback(
+                vertx,
+                port,
+                MAX_CONNECTIONS,
+                request -> {
+                    HttpCall call = new HttpCall(vertx.getOrCreateContext(), request);
+                    connections.run(() -> serve(call));
+                },
+                request ->
+                        refuse(new HttpCall(vertx.getOrCreateContext(), request), Cause.OVERLOADED, Listeners.UNREAD));
     }
 
     private void serve(HttpCall call) {

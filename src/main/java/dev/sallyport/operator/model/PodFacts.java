@@ -41,6 +41,11 @@ public final class PodFacts {
                 .orElse(null);
     }
 
+    /** The kubelet also reports an agent that never ran as terminated, but with no container's id. */
+    public static boolean hasAgentStarted(Pod pod) {
+        return container(pod, Names.AGENT).map(ContainerStatus::getContainerID).isPresent();
+    }
+
     public static boolean hasKernel(Pod pod) {
         return isRunning(pod, Names.KERNEL);
     }

@@ -7,6 +7,7 @@ import dev.sallyport.audit.ChainedLine;
 import dev.sallyport.audit.proof.EvidenceCheck;
 import dev.sallyport.audit.proof.Keys;
 import dev.sallyport.audit.proof.Signed;
+import dev.sallyport.collector.store.Sender;
 import dev.sallyport.collector.store.StoreCopy;
 import dev.sallyport.collector.store.WithStore;
 import dev.sallyport.protocol.CallQuery;
@@ -113,6 +114,18 @@ class ProofTest extends WithStore {
         recording("team", "later").sendTo(database);
         pinned = notary.checkpoint(now).orElseThrow();
         assertThat(faults().toString()).contains("at checkpoint 2 the collector found");
+    }
+
+    @Test
+    void aPodThatNeverShippedIsShownAsCutAndThatCannotBeErased() throws Exception {
+        Sender unheard = new Sender("team", "unheard", "pod-9");
+        assertThat(database.writer().markCutIfUnheard(unheard)).isTrue();
+        assertThat(database.writer().markCutIfUnheard(unheard)).isFalse();
+        assertThat(notary.checkpoint(now)).isPresent();
+
+        assertThat(faults()).containsExactly("cut: the kernel stopped without a seal, so all its entries may be lost");
+        tamper("DELETE FROM streams WHERE sandbox = 'unheard'");
+        assertThat(faults().toString()).contains("are not the 3 that checkpoint 2 signed");
     }
 
     @Test
