@@ -12,8 +12,8 @@ RUN apt-get update \
 # The JVM takes the encoding of file names from the locale.
 ENV LC_ALL=C.UTF-8
 COPY --from=runtime /runtime /opt/sallyport/runtime
-COPY deploy/image/fence deploy/image/fence-from-node deploy/image/launch /opt/sallyport/bin/
-COPY deploy/image/jvm.options /opt/sallyport/
+COPY deploy/image/fence deploy/image/fence-from-node deploy/image/launch deploy/image/start /opt/sallyport/bin/
+COPY deploy/image/jvm.options deploy/image/busy.options /opt/sallyport/
 COPY target/quarkus-app /opt/sallyport/app
 # The cache is tied to the jars' times, which a layer may round, so they are fixed before it is trained.
 RUN find /opt/sallyport/app -type f -exec touch -d @1700000000 {} + \
@@ -23,5 +23,4 @@ RUN find /opt/sallyport/app -type f -exec touch -d @1700000000 {} + \
     && chmod a+r /opt/sallyport/kernel.aot \
     && rm -rf /tmp/*
 USER 1000:1000
-ENTRYPOINT ["/opt/sallyport/runtime/bin/java", "@/opt/sallyport/jvm.options", "-Xms16m", \
-    "-XX:AOTCache=/opt/sallyport/kernel.aot", "-cp", "/opt/sallyport/app/quarkus-run.jar", "dev.sallyport.Main"]
+ENTRYPOINT ["/opt/sallyport/bin/start"]

@@ -24,8 +24,8 @@ class ArchitectureTest {
             protocol  | text spec
             policy    | text spec protocol
             net       | text
-            audit     | text spec protocol
-            mcp       | text
+            audit     | text spec protocol net
+            mcp       | text net
             kernel    | text spec protocol policy audit mcp net
             operator  | text spec resource protocol policy audit net
             collector | text spec resource protocol audit net

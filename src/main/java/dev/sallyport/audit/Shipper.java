@@ -1,11 +1,16 @@
 package dev.sallyport.audit;
 
+import dev.sallyport.net.Deadlines;
 import dev.sallyport.text.InvalidInputException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
@@ -24,7 +29,7 @@ final class Shipper {
     private final Thread thread =
             Thread.ofPlatform().name("audit-shipper").daemon().unstarted(this::run);
     private volatile long acknowledged;
-    private volatile long awaited;
+    private final ConcurrentNavigableMap<Long, CompletableFuture<Boolean>> waiting = new ConcurrentSkipListMap<>();
     private volatile boolean rejected;
 
     Shipper(Spool spool, LeftoverSpools leftovers, AuditReceiver receiver, Consumer<String> log) {
@@ -44,14 +49,16 @@ final class Shipper {
     }
 
     /** True once the collector has stored the stream up to this entry. */
-    synchronized boolean awaitStored(long sequence, Duration patience) throws InterruptedException {
-        awaited = Math.max(awaited, sequence);
-        LockSupport.unpark(thread);
-        long deadline = System.nanoTime() + patience.toNanos();
-        while (acknowledged < sequence && deadline - System.nanoTime() > 0) {
-            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+    boolean awaitStored(long sequence, Duration patience) throws InterruptedException {
+        CompletableFuture<Boolean> stored = waiting.computeIfAbsent(sequence, _ -> new CompletableFuture<>());
+        try {
+            LockSupport.unpark(thread);
+            return acknowledged >= sequence || Deadlines.await(stored, patience);
+        } catch (ExecutionException | TimeoutException e) {
+            return false;
+        } finally {
+            waiting.remove(sequence);
         }
-        return acknowledged >= sequence;
     }
 
     /** Whether the collector refuses what is spooled, so that nothing after it can arrive either. */
@@ -98,7 +105,7 @@ final class Shipper {
     private void linger() throws InterruptedException {
         spool.awaitEntries();
         long end = System.nanoTime() + LINGER.toNanos();
-        while (awaited <= acknowledged
+        while (waiting.higherKey(acknowledged) == null
                 && !spool.hasFullBatch()
                 && end - System.nanoTime() > 0
                 && !thread.isInterrupted()) {
@@ -106,12 +113,13 @@ final class Shipper {
         }
     }
 
-    private synchronized void acknowledge(byte[] batch) {
+    private void acknowledge(byte[] batch) {
         long lines = 0;
         for (byte each : batch) {
             lines += each == '\n' ? 1 : 0;
         }
-        acknowledged += lines;
-        notifyAll();
+        long last = acknowledged + lines;
+        acknowledged = last;
+        waiting.headMap(last, true).values().forEach(stored -> stored.complete(true));
     }
 }

@@ -19,10 +19,29 @@ final class Spool {
         final RandomAccessFile data;
         long written;
         long shipped;
+        private boolean atEnd = true;
 
         Segment(Path file) throws IOException {
             this.file = file;
             this.data = new RandomAccessFile(file.toFile(), "rw");
+        }
+
+        void append(byte[] line) throws IOException {
+            if (!atEnd) {
+                data.seek(written);
+            }
+            atEnd = false;
+            data.write(line);
+            atEnd = true;
+            written += line.length;
+        }
+
+        byte[] readUnshipped() throws IOException {
+            byte[] lines = new byte[Math.toIntExact(written - shipped)];
+            atEnd = false;
+            data.seek(shipped);
+            data.readFully(lines);
+            return lines;
         }
     }
 
@@ -41,9 +60,8 @@ final class Spool {
             segments.addLast(new Segment(folder.resolve("%012d.jsonl".formatted(++segmentsMade))));
         }
         Segment last = segments.getLast();
-        last.data.seek(last.written);
-        last.data.write(line);
-        last.written += line.length;
+        last.append(line);
+
         unshippedBytes += line.length;
         notifyAll();
     }
@@ -68,11 +86,7 @@ final class Spool {
         while (segments.getFirst().shipped == segments.getFirst().written) {
             delete(segments.removeFirst());
         }
-        Segment first = segments.getFirst();
-        byte[] batch = new byte[Math.toIntExact(first.written - first.shipped)];
-        first.data.seek(first.shipped);
-        first.data.readFully(batch);
-        return batch;
+        return segments.getFirst().readUnshipped();
     }
 
     synchronized void release(byte[] batch) {

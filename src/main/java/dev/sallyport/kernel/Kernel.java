@@ -21,8 +21,6 @@ import dev.sallyport.spec.ApprovalsSpec;
 import dev.sallyport.spec.StopRequest;
 import dev.sallyport.text.InvalidInputException;
 import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -31,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A running kernel. What differs between a pod and a local run is all in its {@link Wiring}. */
@@ -57,6 +56,7 @@ public final class Kernel {
             Credentials credentials,
             Outside outside,
             KernelLog log,
+            Supplier<Vertx> vertx,
             boolean fenced) {
         Redactor redactor() {
             return credentials.redactor();
@@ -106,11 +106,7 @@ public final class Kernel {
         this.coordinator = new Coordinator(
                 policy, new CircuitBreaker(config.breaker(), System::nanoTime), escalations, ledger, wiring.log());
         this.toolWatch = new ToolWatch(catalog, ledger, wiring.log());
-        this.vertx = Vertx.vertx(new VertxOptions()
-                .setEventLoopPoolSize(1)
-                .setFileSystemOptions(new FileSystemOptions()
-                        .setClassPathResolvingEnabled(false)
-                        .setFileCachingEnabled(false)));
+        this.vertx = wiring.vertx().get();
     }
 
     private static @Nullable AutoApprover autoApprover(Wiring wiring) {

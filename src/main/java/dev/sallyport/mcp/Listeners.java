@@ -2,6 +2,8 @@ package dev.sallyport.mcp;
 
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
@@ -18,6 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** Starts the kernel's HTTP servers. */
 public final class Listeners {
     private Listeners() {}
+
+    public static Vertx newVertx() {
+        return Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false)));
+    }
 
     /** Why a request is refused with no answer. */
     public static final String UNREAD =

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.mcp.NoReplyException.Kind;
+import dev.sallyport.net.Deadlines;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import dev.sallyport.text.LineReader;
@@ -24,7 +25,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -82,7 +82,7 @@ final class StdioChannel implements Channel {
             if (!cancellation.isRequested() && (closed.get() || !unsent.offer(line))) {
                 throw new NoReplyException(Kind.NOT_SENT, "it is not reading its input");
             }
-            return reply.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+            return Deadlines.await(reply, timeout);
         } catch (TimeoutException e) {
             throw withdraw(
                     id,

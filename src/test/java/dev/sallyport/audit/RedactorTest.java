@@ -8,6 +8,8 @@ import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RedactorTest {
     private static final String SECRET = "s3cr/et+\"key\" 0123";
@@ -50,6 +52,33 @@ class RedactorTest {
         assertThat(new Redactor().forAudit().mask(text))
                 .isEqualTo("ghp[REDACTED] [REDACTED]1111 order 4111111111111112");
         assertThat(new Redactor().mask(text)).isEqualTo(text);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ghr_, 36",
+        "github_pat_, 22",
+        "glpat-, 20",
+        "sk-, 20",
+        "npm_, 36",
+        "ASIA, 16",
+        "AIza, 35",
+        "xoxb-, 10",
+        "rk_test_, 16",
+        "eyJ12345678.eyJ12345678., 8",
+        "PRIVATE KEY----- A, 31"
+    })
+    void eachKindOfTokenIsMaskedFromItsShortestLength(String start, int rest) {
+        Redactor audit = new Redactor().forAudit();
+        String tooShort = "a word, " + start + "A".repeat(rest - 1);
+
+        assertThat(audit.mask(tooShort)).isEqualTo(tooShort);
+        assertThat(audit.mask(tooShort + "A")).isEqualTo("a word, " + start.substring(0, 3) + Redactor.MASK);
+    }
+
+    @Test
+    void theShortestCardNumberIsMasked() {
+        assertThat(new Redactor().forAudit().mask("378282246310005")).isEqualTo("[REDACTED]0005");
     }
 
     @Test

@@ -45,9 +45,11 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 4, time = 1)
+@Warmup(iterations = 8, time = 1)
 @Measurement(iterations = 5, time = 1)
-@Fork(value = 1, jvmArgsAppend = "@deploy/image/jvm.options")
+@Fork(
+        value = 1,
+        jvmArgsAppend = {"@deploy/image/jvm.options", "@deploy/image/busy.options"})
 public class DecisionBenchmark {
     private static final String FILE = "/ws/teams/7/src/Main.java";
 

@@ -27,7 +27,7 @@ public final class ClusterBenchmark {
     private static final String TIME_STARTS = """
       for round in $(seq %d); do for main in "dev.sallyport.Main kernel" dev.sallyport.bench.BareServer; do
         began=$(date +%%s%%N)
-        /opt/sallyport/runtime/bin/java @/opt/sallyport/jvm.options -Xms16m -XX:AOTMode=on -XX:AOTCache=/opt/sallyport/kernel.aot \\
+        /opt/sallyport/runtime/bin/java @/opt/sallyport/jvm.options @/opt/sallyport/busy.options -Xms16m -XX:AOTMode=on -XX:AOTCache=/opt/sallyport/kernel.aot \\
           -cp /opt/sallyport/app/quarkus-run.jar:/bare $main >/dev/null 2>&1 &
         until grep -qs ':1D2F 0*:0000 0A' /proc/net/tcp /proc/net/tcp6; do sleep 0.01; done
         echo $((($(date +%%s%%N) - began) / 1000000))

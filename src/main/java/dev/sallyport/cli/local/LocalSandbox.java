@@ -7,6 +7,7 @@ import dev.sallyport.audit.AuditLog;
 import dev.sallyport.kernel.Credentials;
 import dev.sallyport.kernel.Kernel;
 import dev.sallyport.kernel.KernelLog;
+import dev.sallyport.mcp.Listeners;
 import dev.sallyport.net.Outside;
 import dev.sallyport.operator.model.AgentSetup;
 import dev.sallyport.operator.model.Sandbox;
@@ -71,6 +72,7 @@ public final class LocalSandbox implements Closeable {
                         credentials,
                         Outside.of(System.getenv()),
                         new KernelLog(credentials.redactor(), log),
+                        Listeners::newVertx,
                         /* fenced= */ false),
                 plan.bundle);
         // With no fence, every user of this machine can reach the port, so the URL itself is the key.

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One batch on its way into the store, within its transaction. */
@@ -47,6 +48,7 @@ final class Ingestion {
         long first = Math.max(clock.position() + 1, Positions.of(database.clock.instant()));
         position = first - 1;
         StreamSummary stream = findOrBegin(sender, lines.getFirst().entry().stream(), first);
+        locateCalls(stream, lines);
         for (ChainedLine line : lines) {
             stream = add(stream, line);
         }
@@ -139,13 +141,13 @@ final class Ingestion {
                 Terms.of(CallRecord.of(origin(stream), entry, decided, List.of()), false)
                         .forEach(term -> addTerm(term, position));
             case AuditEvent.Answered answered ->
-                addTerm(Terms.of(CallQuery.Field.USER, answered.answer().by()), positionOf(stream, answered.call()));
+                addTerm(Terms.of(CallQuery.Field.USER, answered.answer().by()), positionOf(answered.call()));
             case AuditEvent.Finished finished ->
                 addTerm(
                         Terms.of(
                                 CallQuery.Field.OUTCOME,
                                 finished.ending().outcome().word()),
-                        positionOf(stream, finished.call()));
+                        positionOf(finished.call()));
             case AuditEvent.Withheld withheld ->
                 sql.update(
                         "UPDATE streams SET withheld = nullif(?, 0) WHERE id = ?",
@@ -166,12 +168,26 @@ final class Ingestion {
         return origin;
     }
 
+    /** Finds at one go the decisions, in earlier batches, that these lines follow up. */
+    private void locateCalls(StreamSummary stream, List<ChainedLine> lines) throws SQLException {
+        List<Long> calls = lines.stream()
+                .flatMap(line ->
+                        Stream.ofNullable(StoredEntry.callOf(line.entry().event())))
+                .filter(call -> call <= stream.headSequence())
+                .toList();
+        if (!calls.isEmpty()) {
+            sql.query(
+                            row -> Map.entry(row.getLong(1), row.getLong(2)),
+                            "SELECT sequence, position FROM entries WHERE stream = ? AND sequence IN "
+                                    + Sql.listOf(calls),
+                            stream.id())
+                    .forEach(found -> positionsBySequence.put(found.getKey(), found.getValue()));
+        }
+    }
+
     /** 0 if that entry is missing. */
-    private long positionOf(StreamSummary stream, long sequence) throws SQLException {
-        Long inBatch = positionsBySequence.get(sequence);
-        return inBatch != null
-                ? inBatch
-                : sql.number("SELECT position FROM entries WHERE stream = ? AND sequence = ?", stream.id(), sequence);
+    private long positionOf(long sequence) {
+        return positionsBySequence.getOrDefault(sequence, 0L);
     }
 
     private void addTerm(String term, long at) {

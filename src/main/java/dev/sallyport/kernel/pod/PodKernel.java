@@ -7,6 +7,7 @@ import dev.sallyport.audit.HttpsReceiver;
 import dev.sallyport.kernel.Credentials;
 import dev.sallyport.kernel.Kernel;
 import dev.sallyport.kernel.KernelLog;
+import dev.sallyport.mcp.Listeners;
 import dev.sallyport.net.Outside;
 import dev.sallyport.protocol.AuditEvent;
 import dev.sallyport.protocol.KernelConfig;
@@ -16,12 +17,14 @@ import dev.sallyport.spec.StopRequest;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
 import dev.sallyport.text.LogLine;
+import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /** The kernel container's main program. */
@@ -31,6 +34,10 @@ public final class PodKernel {
     private static final Duration SEAL_WAIT = Duration.ofSeconds(30);
 
     private static final Path CONFIG = Path.of(PodLayout.CONFIG_FOLDER);
+
+    /** Made first and aside, since it takes as long as reading the settings and the policy does. */
+    private final CompletableFuture<Vertx> vertx = CompletableFuture.supplyAsync(
+            Listeners::newVertx, task -> Thread.ofPlatform().start(task));
 
     private final Credentials credentials = new Credentials();
     private final KernelLog log =
@@ -105,6 +112,7 @@ public final class PodKernel {
                 credentials,
                 Outside.of(System.getenv()),
                 log,
+                vertx::join,
                 fenced);
     }
 

@@ -8,6 +8,7 @@ import dev.sallyport.kernel.Credentials;
 import dev.sallyport.kernel.Kernel;
 import dev.sallyport.kernel.KernelLog;
 import dev.sallyport.kernel.ServerConnector;
+import dev.sallyport.mcp.Listeners;
 import dev.sallyport.net.Outside;
 import dev.sallyport.protocol.ApprovalSync;
 import dev.sallyport.protocol.KernelConfig;
@@ -73,6 +74,7 @@ public final class Rehearsal {
                         credentials,
                         Outside.of(Map.of()),
                         new KernelLog(credentials.redactor(), line -> System.err.println(LogLine.of("INFO", line))),
+                        Listeners::newVertx,
                         FenceCanary.isFenced(0)),
                 Json.read(POLICY.getBytes(UTF_8), PolicyBundle.class));
         URI url = kernel.serve(0, PodLayout.MCP_PATH);
