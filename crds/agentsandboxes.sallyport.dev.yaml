@@ -876,9 +876,11 @@ spec:
               message: "with a template, the only fields are task, templateRef, parameters, suspend, ttlSecondsAfterFinished"
           status:
             properties:
-              agentPodUid:
-                description: "The last pod in which the agent was seen to start. If that pod ends and has shipped no audit, the collector records a cut."
-                type: string
+              agentPodUids:
+                description: "The pods in which the agent was seen to start, the last 64 of them. For one that ends and has shipped no audit, the collector records a cut."
+                items:
+                  type: string
+                type: array
               completionTime:
                 description: When it was seen to have ended.
                 type: string

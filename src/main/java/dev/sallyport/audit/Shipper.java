@@ -48,7 +48,7 @@ final class Shipper {
         thread.join(LONGEST_PAUSE);
     }
 
-    /** True once the collector has stored the stream up to this entry. */
+    /** True once the collector has stored the stream up to this entry. Only the entry's writer waits for it. */
     boolean awaitStored(long sequence, Duration patience) throws InterruptedException {
         CompletableFuture<Boolean> stored = waiting.computeIfAbsent(sequence, _ -> new CompletableFuture<>());
         try {

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
         name = "attach",
         description =
                 "Connects your terminal to an agent that has agent.interactive. The agent then draws on it freely.")
-final class AttachCommand extends ClusterCommand {
+final class AttachCommand extends PodCommand {
     @Parameters(paramLabel = "NAME", description = "The sandbox.")
     private String name = "";
 
@@ -30,6 +30,7 @@ final class AttachCommand extends ClusterCommand {
         if (Stream.ofNullable(System.console()).noneMatch(Console::isTerminal)) {
             throw new InvalidInputException("attach needs a terminal");
         }
+        requirePod(cluster, sandbox);
         return kubectl(
                         sandbox,
                         List.of("attach", name, "--container=" + Names.AGENT, "--stdin", "--tty"),

@@ -1,22 +1,16 @@
 package dev.sallyport.cli;
 
-import dev.sallyport.audit.AuditSource;
 import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.resource.ApiFailures;
 import dev.sallyport.text.InvalidInputException;
-import dev.sallyport.text.LineReader;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.List;
+import java.net.HttpURLConnection;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import picocli.CommandLine.Mixin;
 
 /** A command that works with Kubernetes itself, with the rights of the kubeconfig's user. */
 abstract class ClusterCommand extends TerminalCommand {
-    private static final int LONGEST_LINE = 4 * 1024 * 1024;
 
     @Mixin
     final ClusterOptions options = new ClusterOptions();
@@ -29,8 +23,20 @@ abstract class ClusterCommand extends TerminalCommand {
         try (ClusterConnection cluster = options.connect()) {
             return run(cluster, terminal);
         } catch (KubernetesClientException e) {
-            throw ApiFailures.explained(e);
+            throw new IOException(explain(e), e);
         }
+    }
+
+    /** The roles that let a user run this command, if any of the chart's do. */
+    Optional<String> roles() {
+        return Optional.empty();
+    }
+
+    String explain(KubernetesClientException failure) {
+        return ApiFailures.explained(failure).getMessage()
+                + roles().filter(_ -> failure.getCode() == HttpURLConnection.HTTP_FORBIDDEN)
+                        .map(roles -> ". This command takes " + roles + ".")
+                        .orElse("");
     }
 
     String oneNamespace(ClusterConnection cluster) throws InvalidInputException {
@@ -55,33 +61,5 @@ abstract class ClusterCommand extends TerminalCommand {
                     + "; see: kubectl get agentsandboxes -A");
         }
         return sandbox;
-    }
-
-    /** Streams into a pod are left to kubectl, which knows terminals, and unpacks a hostile archive safely. */
-    Process kubectl(AgentSandbox sandbox, List<String> args, UnaryOperator<ProcessBuilder> streams) throws IOException {
-        List<String> command = new ArrayList<>(
-                List.of("kubectl", "--namespace=" + sandbox.getMetadata().getNamespace()));
-        command.addAll(options.forKubectl());
-        command.addAll(args);
-        try {
-            return streams.apply(new ProcessBuilder(command)).start();
-        } catch (IOException e) {
-            throw new IOException("this command needs kubectl on PATH", e);
-        }
-    }
-
-    /** Hands on kubectl's output a line at a time, and returns its exit code. */
-    int relayKubectl(AgentSandbox sandbox, List<String> args, AuditSource.Visitor<String> lines)
-            throws IOException, InterruptedException {
-        Process kubectl = kubectl(sandbox, args, builder -> builder.redirectErrorStream(true));
-        try (InputStream output = kubectl.getInputStream()) {
-            LineReader reader = new LineReader(output, LONGEST_LINE);
-            for (Optional<String> line = reader.nextForLog(); line.isPresent(); line = reader.nextForLog()) {
-                lines.visit(line.get());
-            }
-            return kubectl.waitFor();
-        } finally {
-            kubectl.destroy();
-        }
     }
 }

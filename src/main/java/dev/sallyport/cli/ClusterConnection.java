@@ -92,11 +92,9 @@ final class ClusterConnection implements Closeable {
                     .filter(each -> each.isReady())
                     .findFirst()
                     .orElseThrow(() -> new IOException("no collector is ready; see: kubectl -n " + home + " get pods"));
-            ConfigMap authority = kubernetes
-                    .configMaps()
-                    .inNamespace(home)
-                    .withName(CollectorApi.AUTHORITY_CONFIG_MAP)
-                    .require();
+            ConfigMap authority = ApiFailures.required(
+                    kubernetes.configMaps().inNamespace(home).withName(CollectorApi.AUTHORITY_CONFIG_MAP),
+                    "ConfigMap " + CollectorApi.AUTHORITY_CONFIG_MAP);
             forward = pod.portForward(CollectorApi.PORT, InetAddress.ofLiteral("127.0.0.1"), 0);
             SSLContext tls = CollectorTrust.of(
                     authority.getData().getOrDefault("ca.crt", "").getBytes(UTF_8), SSLUtils.keyManagers(config));

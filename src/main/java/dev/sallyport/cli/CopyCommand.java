@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +30,7 @@ import picocli.CommandLine.Parameters;
         name = "cp",
         description =
                 "Copies files from or to a running agent's container, or from the stored volumes of a sandbox that has ended or is suspended.")
-final class CopyCommand extends ClusterCommand {
+final class CopyCommand extends PodCommand {
     private static final Pattern IN_SANDBOX = Pattern.compile("([a-z0-9][-.a-z0-9]*):(/.*)");
     private static final Duration POD_WAIT = Duration.ofMinutes(2);
 
@@ -50,7 +51,10 @@ final class CopyCommand extends ClusterCommand {
         }
         AgentSandbox sandbox = sandbox(cluster, remote.group(1));
         if (!sandbox.statusOrNew().isAtRest()) {
-            return copy(sandbox, Names.AGENT, from, to, terminal);
+            requirePod(cluster, sandbox);
+            return outward
+                    ? copyOut(sandbox, remote.group(1), Names.AGENT, remote.group(2), terminal)
+                    : copy(sandbox, Names.AGENT, from, to, terminal);
         }
         List<String> stored = FilesPod.volumes(sandbox.parseSpec()).stream()
                 .map(VolumeSpec::mountPath)
@@ -62,10 +66,31 @@ final class CopyCommand extends ClusterCommand {
         String pod = FilesPod.name(remote.group(1));
         try {
             showFiles(cluster.kubernetes(), sandbox, pod);
-            return copy(sandbox, FilesPod.CONTAINER, pod + ":" + remote.group(2), to, terminal);
+            return copyOut(sandbox, pod, FilesPod.CONTAINER, remote.group(2), terminal);
         } finally {
             request(cluster.kubernetes(), sandbox, null);
         }
+    }
+
+    /** For a path that is not there, kubectl exits with 0 and often loses tar's complaint. */
+    private int copyOut(AgentSandbox sandbox, String pod, String container, String path, Terminal terminal)
+            throws IOException, InterruptedException {
+        Process tar = kubectl(
+                sandbox,
+                List.of("exec", pod, "--container=" + container, "--", "tar", "cf", "-", path),
+                builder -> builder.redirectError(ProcessBuilder.Redirect.DISCARD));
+        boolean found;
+        try (InputStream archive = tar.getInputStream()) {
+            // An archive starts with its first name, and an empty one with zeros.
+            found = archive.read() > 0;
+        } finally {
+            tar.destroy();
+        }
+        int exitCode = copy(sandbox, container, pod + ":" + path, to, terminal);
+        if (exitCode == 0 && !found) {
+            throw new IOException(from + " does not exist, or cannot be read");
+        }
+        return exitCode;
     }
 
     private int copy(AgentSandbox sandbox, String container, String source, String target, Terminal terminal)

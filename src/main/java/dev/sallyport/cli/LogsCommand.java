@@ -1,6 +1,7 @@
 package dev.sallyport.cli;
 
 import dev.sallyport.operator.model.Names;
+import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.LogLine;
 import java.io.IOException;
@@ -11,7 +12,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code sallyport logs}. */
 @Command(name = "logs", description = "Prints the agent's output, with control characters spelled out.")
-final class LogsCommand extends ClusterCommand {
+final class LogsCommand extends PodCommand {
     @Parameters(paramLabel = "NAME", description = "The sandbox.")
     private String name = "";
 
@@ -35,7 +36,9 @@ final class LogsCommand extends ClusterCommand {
                 "--container=" + (kernel ? Names.KERNEL : Names.AGENT),
                 "--follow=" + follow,
                 "--tail=" + tail);
-        return relayKubectl(sandbox(cluster, name), args, line -> {
+        AgentSandbox sandbox = sandbox(cluster, name);
+        requirePod(cluster, sandbox);
+        return relayKubectl(sandbox, args, line -> {
             terminal.line(
                     (kernel ? LogLine.messageIn(line) : line).stripTrailing().replace("\t", "    "));
             terminal.requireWritten();

@@ -3,7 +3,6 @@ package dev.sallyport.cli;
 import dev.sallyport.operator.model.Conditions;
 import dev.sallyport.operator.model.Reason;
 import dev.sallyport.resource.AgentSandbox;
-import dev.sallyport.resource.ApiFailures;
 import dev.sallyport.resource.Users;
 import dev.sallyport.spec.StopRequest;
 import dev.sallyport.text.InvalidInputException;
@@ -46,6 +45,11 @@ final class StopCommand extends ClusterCommand {
     private String reason = "";
 
     @Override
+    Optional<String> roles() {
+        return Optional.of("the role sallyport-responder, and with -A in every namespace");
+    }
+
+    @Override
     int run(ClusterConnection cluster, Terminal terminal)
             throws IOException, InterruptedException, InvalidInputException {
         if (reason.isBlank() || reason.length() > StopRequest.LONGEST_REASON) {
@@ -65,8 +69,7 @@ final class StopCommand extends ClusterCommand {
                 }
                 asked.add(sandbox);
             } catch (KubernetesClientException e) {
-                terminal.note(nameOf(sandbox) + " is not stopped: "
-                        + ApiFailures.explained(e).getMessage());
+                terminal.note(nameOf(sandbox) + " is not stopped: " + explain(e));
             }
         }
         Instant end = Instant.now().plus(PATIENCE);
@@ -116,8 +119,11 @@ final class StopCommand extends ClusterCommand {
             if (conditions.had(Conditions.STOPPED, Reason.AUDIT_NOT_SEALED)) {
                 return Optional.of("stopped, but the collector has no seal of its audit");
             }
-            if (now.statusOrNew().hasEnded() || conditions.had(Conditions.STOPPED, Reason.STOPPED)) {
+            if (conditions.had(Conditions.STOPPED, Reason.STOPPED)) {
                 return Optional.of("stopped");
+            }
+            if (now.statusOrNew().hasEnded()) {
+                return Optional.of("had already ended, and is kept as evidence");
             }
             if (Instant.now().isAfter(end)) {
                 return Optional.empty();

@@ -10,9 +10,9 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Metrics;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Marks the streams whose kernels are gone without a seal. */
 final class CutStreams {
@@ -41,13 +41,13 @@ final class CutStreams {
             }
         }
         markUnheard(sandboxes.stream()
-                .flatMap(sandbox -> senderOfLastRun(sandbox).stream())
+                .flatMap(CutStreams::sendersOf)
                 .filter(sender -> !livePods.contains(sender.podUid()))
                 .collect(Collectors.toSet()));
     }
 
-    private static Optional<Sender> senderOfLastRun(AgentSandbox sandbox) {
-        return Optional.ofNullable(sandbox.statusOrNew().agentPodUid())
+    private static Stream<Sender> sendersOf(AgentSandbox sandbox) {
+        return sandbox.statusOrNew().agentPods().stream()
                 .map(pod -> new Sender(
                         sandbox.getMetadata().getNamespace(),
                         sandbox.getMetadata().getName(),

@@ -79,7 +79,7 @@ record SandboxPass(
 
     private void noteAgentStart(Pod pod) {
         if (pod.getMetadata().getUid().equals(status.podUid) && PodFacts.hasAgentStarted(pod)) {
-            status.agentPodUid = status.podUid;
+            status.agentPodUids = status.before.agentPodsWith(pod.getMetadata().getUid());
         }
     }
 

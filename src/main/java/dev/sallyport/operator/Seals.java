@@ -6,25 +6,26 @@ import dev.sallyport.protocol.StreamSummary;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /** Asks the collector how far a pod's audit has got. */
 record Seals(AuditSource collector) {
-    Optional<StreamSummary> lastStream(ObjectMeta sandbox, String podUid) throws IOException {
-        List<StreamSummary> streams = new ArrayList<>();
+    /** The last stream of each pod that a sandbox of this name has had, by the pod's UID, oldest first. */
+    Map<String, StreamSummary> lastStreams(ObjectMeta sandbox) throws IOException {
+        Map<String, StreamSummary> byPod = new LinkedHashMap<>();
         AuditSource.<StreamSummary>readAll(
-                after -> collector.streams(sandbox.getNamespace(), sandbox.getName(), after), streams::add);
-        return streams.reversed().stream()
-                .filter(stream -> stream.podUid().equals(podUid))
-                .findFirst();
+                after -> collector.streams(sandbox.getNamespace(), sandbox.getName(), after),
+                stream -> byPod.put(stream.podUid(), stream));
+        return byPod;
     }
 
     /** False too if the collector does not answer. */
     boolean has(Pod pod) {
         try {
-            return lastStream(pod.getMetadata(), pod.getMetadata().getUid())
+            return Optional.ofNullable(
+                            lastStreams(pod.getMetadata()).get(pod.getMetadata().getUid()))
                     .filter(stream -> stream.state() == StreamState.SEALED)
                     .isPresent();
         } catch (IOException e) {

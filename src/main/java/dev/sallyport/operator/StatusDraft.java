@@ -36,7 +36,7 @@ final class StatusDraft {
     String podUid;
 
     @Nullable
-    String agentPodUid;
+    List<String> agentPodUids;
 
     @Nullable
     String policyDigest;
@@ -62,7 +62,7 @@ final class StatusDraft {
         this.now = now;
         this.phase = requireNonNullElse(before.phase(), Phase.PENDING);
         this.podUid = before.podUid();
-        this.agentPodUid = before.agentPodUid();
+        this.agentPodUids = before.agentPodUids();
         this.policyDigest = before.policyDigest();
         this.startTime = before.startTime();
         this.fromTemplate = before.fromTemplate();
@@ -112,7 +112,7 @@ final class StatusDraft {
                 all,
                 readyServers,
                 podUid,
-                agentPodUid,
+                agentPodUids,
                 policyDigest,
                 withheld.isEmpty() ? null : withheld,
                 exitCode,

@@ -10,6 +10,7 @@ import dev.sallyport.operator.model.Lookup;
 import dev.sallyport.operator.model.Names;
 import dev.sallyport.protocol.WithheldTools;
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.ApiFailures;
 import dev.sallyport.resource.ClusterSandboxTemplate;
 import dev.sallyport.resource.ClusterToolPolicy;
 import dev.sallyport.resource.ToolPolicy;
@@ -161,8 +162,8 @@ record Watches(Context<AgentSandbox> context, String namespace) implements Looku
     public List<ClusterToolPolicy> clusterPolicies() {
         Namespace own = informer(Namespace.class)
                 .get(new ResourceID(namespace))
-                .orElseGet(() ->
-                        context.getClient().namespaces().withName(namespace).require());
+                .orElseGet(() -> ApiFailures.required(
+                        context.getClient().namespaces().withName(namespace), "Namespace " + namespace));
         return informer(ClusterToolPolicy.class)
                 .list()
                 .filter(policy -> Accepted.selects(policy, own.getMetadata().getLabels()))

@@ -12,6 +12,7 @@ import dev.sallyport.spec.StopRequest;
 import dev.sallyport.spec.ToolVersion;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a sandbox is doing. */
@@ -37,9 +38,9 @@ public record SandboxStatus(
         String podUid,
 
         @JsonPropertyDescription(
-                "The last pod in which the agent was seen to start. If that pod ends and has shipped no audit, the collector records a cut.")
+                "The pods in which the agent was seen to start, the last 64 of them. For one that ends and has shipped no audit, the collector records a cut.")
         @Nullable
-        String agentPodUid,
+        List<String> agentPodUids,
 
         @JsonPropertyDescription(
                 "The digest of the policies and profiles last handed to the kernel. Each audited call has the one that judged it.")
@@ -70,11 +71,23 @@ public record SandboxStatus(
         @Nullable
         ObjectNode fromTemplate) {
 
+    private static final int MAX_AGENT_PODS = 64;
+
     static final SandboxStatus NEW =
             new SandboxStatus(null, null, null, null, null, null, null, null, null, null, null, null);
 
     public boolean hasEnded() {
         return phase != null && phase.isFinal();
+    }
+
+    public List<String> agentPods() {
+        return requireNonNullElse(agentPodUids, List.of());
+    }
+
+    public List<String> agentPodsWith(String pod) {
+        List<String> all =
+                Stream.concat(agentPods().stream(), Stream.of(pod)).distinct().toList();
+        return all.subList(Math.max(0, all.size() - MAX_AGENT_PODS), all.size());
     }
 
     /** The pod whose kernel may still send entries. */

@@ -74,6 +74,12 @@ class LifecycleTest {
         assertThat(Cluster.sallyport("cp", "failing:/etc/passwd", folder.toString(), author)
                         .err())
                 .contains("stored volumes: [/data]");
+        assertThat(Cluster.sallyport("cp", "failing:/data/absent", folder.toString(), author)
+                        .exitCode())
+                .isEqualTo(1);
+        assertThat(Cluster.sallyport("stop", "failing", "--reason", "Late.", author)
+                        .err())
+                .contains("the role sallyport-responder");
 
         change("failing", "{ttlSecondsAfterFinished: 1}");
         Cluster.eventually()
@@ -92,7 +98,20 @@ class LifecycleTest {
         namespace.awaitReason("slow", "DeadlineExceeded");
         namespace.awaitReason("unplaced", "DeadlineExceeded");
         assertThat(namespace.get("pod/slow").at("/status/phase").asText()).isEqualTo("Failed");
-        assertThat(namespace.kubectl("get", "pod/unplaced").err()).contains("NotFound");
+        assertThat(Cluster.sallyport("logs", "unplaced", author).err())
+                .contains("unplaced has no pod. DeadlineExceeded");
+        assertThat(Cluster.sallyport("stop", "unplaced", "-n", namespace.name, "--reason", "Late.")
+                        .output())
+                .contains("had already ended");
+    }
+
+    @Test
+    void theDoctorSkipsWhatAnAuthorMayNotSeeAndNamesAMisspeltNamespace() {
+        assertThat(Cluster.sallyport("doctor", author).output())
+                .containsPattern("certificate +SKIPPED")
+                .containsPattern("sandboxes +OK");
+        assertThat(Cluster.sallyport("doctor", "-n", "teem").out())
+                .containsPattern("namespace +FAIL +Namespace teem does not exist");
     }
 
     @Test

@@ -84,9 +84,10 @@ class OutageTest {
     void aPodWhoseAgentRanAndThatShippedNothingIsShownAsCut() throws Exception {
         try (var _ = Cluster.stopCollector()) {
             namespace.applyProbeSandbox("lost", "audit: {durability: Spool}");
+            namespace.applyProbeSandbox("resumed", "audit: {durability: Spool}");
             namespace.applyProbeSandbox("deleted", "audit: {durability: Spool}");
             namespace.applyProbeSandbox("unplaced", "{activeDeadlineSeconds: 3, nodeSelector: {pool: none}}");
-            for (String sandbox : List.of("lost", "deleted")) {
+            for (String sandbox : List.of("lost", "deleted", "resumed")) {
                 namespace.awaitReason(sandbox, "Running");
                 assertThat(namespace.call(sandbox, "probe__echo")).contains("-> \"{}\"");
                 assertThat(Node.run(namespace.name, sandbox, Names.KERNEL, "java", "kill -STOP $pid"))
@@ -95,8 +96,18 @@ class OutageTest {
             namespace
                     .kubectl("delete", "pod/lost", "--force", "--grace-period=0")
                     .output();
+            namespace.applyProbeSandbox("resumed", "{audit: {durability: Spool}, suspend: true}");
+            namespace.awaitReason("resumed", "Stopping");
+            namespace
+                    .kubectl("delete", "pod/resumed", "--force", "--grace-period=0")
+                    .output();
+            namespace.awaitReason("resumed", "Suspended");
+            namespace.applyProbeSandbox("resumed", "{audit: {durability: Spool}, suspend: false}");
+            namespace.awaitReason("resumed", "Running");
         }
-        namespace.kubectl("delete", "agentsandbox/deleted", "--wait=false").output();
+        namespace
+                .kubectl("delete", "agentsandbox/deleted", "agentsandbox/resumed", "--wait=false")
+                .output();
         namespace
                 .kubectl("delete", "pod/deleted", "--force", "--grace-period=0")
                 .output();
@@ -106,6 +117,10 @@ class OutageTest {
                                 .out())
                         .containsPattern("lost .* cut .* all its entries")
                         .containsPattern("deleted .* cut .* all its entries")
+                        .containsPattern("resumed .* cut .* all its entries")
                         .doesNotContain("unplaced"));
+        Cluster.eventually()
+                .untilAsserted(
+                        () -> assertThat(namespace.eventReasons("resumed")).contains("AuditNotSealed"));
     }
 }

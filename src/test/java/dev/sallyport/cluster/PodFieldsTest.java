@@ -89,6 +89,11 @@ class PodFieldsTest {
                 .output();
 
         apply("without", image, "{}").output();
+        namespace.apply(
+                "AgentSandbox",
+                "misnamed",
+                Yaml.tree("{agent: {image: '%s'}, imagePullSecrets: [{name: regsitry}]}".formatted(image)));
+        assertThat(namespace.awaitReason("misnamed", "BadImage")).contains("pull Secrets [regsitry]");
         assertThat(namespace.awaitReason("without", "BadImage")).contains(image);
         assertThat(apply("with", image, withSecret).err()).contains("spec.imagePullSecrets[0]: you need the right");
 

@@ -3,6 +3,7 @@ package dev.sallyport.cli.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.ApiFailures;
 import dev.sallyport.resource.Crds;
 import dev.sallyport.text.Json;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -70,7 +71,10 @@ public record Doctor(KubernetesClient kubernetes, Discovery found, String namesp
         } catch (KubernetesClientException e) {
             return e.getCode() == HttpURLConnection.HTTP_FORBIDDEN
                     ? new Result(name, Health.SKIPPED, "You lack the right to check this; ask an administrator.")
-                    : new Result(name, Health.FAIL, String.valueOf(e.getMessage()));
+                    : new Result(
+                            name,
+                            Health.FAIL,
+                            String.valueOf(ApiFailures.explained(e).getMessage()));
         } catch (IOException e) {
             return new Result(name, Health.FAIL, String.valueOf(e.getMessage()));
         }
@@ -134,11 +138,9 @@ public record Doctor(KubernetesClient kubernetes, Discovery found, String namesp
     }
 
     private Optional<String> certificate() throws IOException {
-        Secret secret = kubernetes
-                .secrets()
-                .inNamespace(found.home())
-                .withName("sallyport-collector-tls")
-                .require();
+        Secret secret = ApiFailures.required(
+                kubernetes.secrets().inNamespace(found.home()).withName("sallyport-collector-tls"),
+                "Secret sallyport-collector-tls");
         try {
             X509Certificate own = (X509Certificate) CertificateFactory.getInstance("X.509")
                     .generateCertificate(new ByteArrayInputStream(
@@ -174,13 +176,11 @@ public record Doctor(KubernetesClient kubernetes, Discovery found, String namesp
             return Optional.of("The operator does not serve namespace " + namespace
                     + ". Add it to the Helm value operator.namespaces.");
         }
-        return Optional.ofNullable(kubernetes
-                        .namespaces()
-                        .withName(namespace)
-                        .require()
-                        .getMetadata()
-                        .getLabels()
-                        .get("pod-security.kubernetes.io/enforce"))
+        return Optional.ofNullable(
+                        ApiFailures.required(kubernetes.namespaces().withName(namespace), "Namespace " + namespace)
+                                .getMetadata()
+                                .getLabels()
+                                .get("pod-security.kubernetes.io/enforce"))
                 .filter(level -> !level.equals("privileged") && !found.fencesFromNode())
                 .map(
                         level -> "Namespace " + namespace + " enforces the " + level

@@ -3,6 +3,7 @@ package dev.sallyport.cli.cluster;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sallyport.audit.proof.Keys;
 import dev.sallyport.resource.AgentSandbox;
+import dev.sallyport.resource.ApiFailures;
 import dev.sallyport.resource.Crds;
 import dev.sallyport.text.Json;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
@@ -38,11 +39,8 @@ public record Setup(KubernetesClient kubernetes, Consumer<String> log) {
         if (!has(namespace, TLS_SECRET)) {
             create(namespace, TLS_SECRET, "kubernetes.io/tls", Certificates.forCollector(namespace));
         }
-        String authority = kubernetes
-                .secrets()
-                .inNamespace(namespace)
-                .withName(TLS_SECRET)
-                .require()
+        String authority = ApiFailures.required(
+                        kubernetes.secrets().inNamespace(namespace).withName(TLS_SECRET), "Secret " + TLS_SECRET)
                 .getData()
                 .get("ca.crt");
         ArrayNode patch = Json.array();

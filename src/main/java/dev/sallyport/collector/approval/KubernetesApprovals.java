@@ -96,11 +96,9 @@ public final class KubernetesApprovals implements ApprovalStore {
 
     @Override
     public void create(String namespace, String name, ApprovalSpec.Request request) throws IOException {
-        AgentSandbox sandbox = ask(() -> kubernetes
-                .resources(AgentSandbox.class)
-                .inNamespace(namespace)
-                .withName(request.sandbox())
-                .require());
+        AgentSandbox sandbox = ask(() -> ApiFailures.required(
+                kubernetes.resources(AgentSandbox.class).inNamespace(namespace).withName(request.sandbox()),
+                "Sandbox " + request.sandbox()));
         ToolApproval approval = new ToolApproval();
         approval.setMetadata(new ObjectMetaBuilder()
                 .withNamespace(namespace)

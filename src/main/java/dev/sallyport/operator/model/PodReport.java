@@ -9,6 +9,7 @@ import dev.sallyport.text.LogLine;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.Duration;
@@ -143,6 +144,13 @@ public final class PodReport {
         return messages.stream().findFirst().map(Reason.MOUNT_FAILED::because);
     }
 
+    private String pullSecretHint() {
+        List<String> names = pod.getSpec().getImagePullSecrets().stream()
+                .map(LocalObjectReference::getName)
+                .toList();
+        return names.isEmpty() ? "" : ". Check that the pull Secrets " + names + " exist, and fit that registry.";
+    }
+
     private Optional<Finding> containerFault() {
         for (ContainerStatus container : PodFacts.containers(pod).toList()) {
             var waiting =
@@ -151,7 +159,7 @@ public final class PodReport {
             String detail = waiting == null ? "" : requireNonNullElse(waiting.getMessage(), reason);
             if (IMAGE_FAULTS.contains(reason)) {
                 return Optional.of(Reason.BAD_IMAGE.because("Container " + container.getName() + " cannot get image "
-                        + container.getImage() + ": " + detail));
+                        + container.getImage() + ": " + detail + pullSecretHint()));
             }
             if (CONTAINER_FAULTS.contains(reason)) {
                 return Optional.of(Reason.CONTAINER_ERROR.because(
