@@ -1,5 +1,6 @@
 package dev.sallyport.cluster;
 
+import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sallyport.operator.model.Names;
 import dev.sallyport.testing.Program;
@@ -54,6 +55,11 @@ public final class FaultCampaign {
 
     /** Takes a seed, how many faults to make beyond one of each kind, and how many calls must run. */
     public static void main(String[] args) throws Exception {
+        // The client's threads would keep a failed run alive.
+        Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
+            System.err.print(Throwables.getStackTraceAsString(failure));
+            System.exit(1);
+        });
         Cluster.kubectl("create", "namespace", Cluster.HOME);
         Cluster.kubectl(
                 "-n",

@@ -56,11 +56,12 @@ final class Workload {
                 "steps",
                 Yaml.tree("rules: [{name: steps, decision: Allow, match: {when: '!args.forbidden'}}]"));
         IntStream.range(0, sandboxes).forEach(index -> add(index % 2 == 0));
+        live.forEach(sandbox -> namespace.awaitReason(sandbox, "Running"));
+        // The kubelet gives a local volume to the group of the first pod that mounts it, so this one comes later.
         namespace.start("record", """
         volumes: [{name: record, persistentVolumeClaim: {claimName: record}}]
         containers: [{name: main, image: TOOLS_IMAGE, command: [sleep, infinity], volumeMounts: [{name: record, mountPath: /record}]}]
         """);
-        live.forEach(sandbox -> namespace.awaitReason(sandbox, "Running"));
     }
 
     /** Waits until this many calls have run. */
