@@ -525,7 +525,7 @@ spec:
             - {name: SALLYPORT_NAMESPACE, value: "sallyport"}
             - {name: SALLYPORT_IMAGE, value: "localhost/sallyport:dev"}
             - {name: SALLYPORT_IMAGE_PULL_POLICY, value: IfNotPresent}
-            - {name: SALLYPORT_KERNEL_RESOURCES, value: "{\"limits\":{\"memory\":\"512Mi\"},\"requests\":{\"cpu\":\"25m\",\"memory\":\"128Mi\"}}"}
+            - {name: SALLYPORT_KERNEL_RESOURCES, value: "{\"limits\":{\"memory\":\"512Mi\"},\"requests\":{\"cpu\":\"25m\",\"memory\":\"144Mi\"}}"}
             - {name: SALLYPORT_SEAL_TIMEOUT_SECONDS, value: "60"}
             - {name: SALLYPORT_COLLECTOR_CA_FILE, value: /sallyport/collector/ca.crt}
             - {name: SALLYPORT_TOKEN_FILE, value: /sallyport/collector/token}

@@ -49,7 +49,7 @@ collector:
 # For each sandbox's kernel container. A change applies to new sandboxes.
 kernel:
   resources:
-    requests: {cpu: 25m, memory: 128Mi}
+    requests: {cpu: 25m, memory: 144Mi}
     limits: {memory: 512Mi}
 
 approvals:

@@ -1,28 +1,25 @@
 package dev.sallyport.cli.files;
 
+import static dev.sallyport.cli.files.DocumentChecks.checked;
+import static dev.sallyport.cli.files.DocumentChecks.name;
+import static dev.sallyport.cli.files.DocumentChecks.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sallyport.operator.model.Accepted;
 import dev.sallyport.operator.model.Lookup;
-import dev.sallyport.operator.model.Sandbox;
 import dev.sallyport.operator.model.Template;
 import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.resource.ClusterSandboxTemplate;
 import dev.sallyport.resource.ClusterToolPolicy;
-import dev.sallyport.resource.Crds;
 import dev.sallyport.resource.StrictResource;
 import dev.sallyport.resource.ToolPolicy;
 import dev.sallyport.resource.ToolProfile;
 import dev.sallyport.spec.TemplateUse;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Problem;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,9 +27,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The resources in a set of files. They stand for one namespace, as they would after {@code kubectl apply -n}. */
@@ -40,9 +34,6 @@ public final class Manifests implements Lookup {
     private static final String API_VERSION = StrictResource.GROUP + "/" + StrictResource.VERSION;
     private static final List<String> KINDS =
             List.of("AgentSandbox", "ToolPolicy", "ClusterToolPolicy", "ToolProfile", "ClusterSandboxTemplate");
-    private static final Set<String> TOP_FIELDS = Set.of("apiVersion", "kind", "metadata", "spec", "status");
-    private static final Pattern NAME = Pattern.compile("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?");
-    private static final int LONGEST_SANDBOX_NAME = 63;
 
     private final Map<String, Located<AgentSandbox>> sandboxes = new LinkedHashMap<>();
     private final Map<String, Located<ToolPolicy>> policies = new LinkedHashMap<>();
@@ -61,7 +52,7 @@ public final class Manifests implements Lookup {
         Manifests manifests = new Manifests();
         List<Problem> problems = new ArrayList<>();
         for (Path path : paths) {
-            for (YamlDocument document : documents(path)) {
+            for (YamlDocument document : ManifestFiles.documents(path)) {
                 try {
                     manifests.add(document);
                 } catch (InvalidInputException e) {
@@ -83,30 +74,6 @@ public final class Manifests implements Lookup {
         return manifests;
     }
 
-    private static List<YamlDocument> documents(Path path) throws IOException, InvalidInputException {
-        if (path.toString().equals("-")) {
-            return YamlReader.read("standard input", System.in);
-        }
-        List<YamlDocument> documents = new ArrayList<>();
-        for (Path each : filesIn(path)) {
-            try (InputStream file = Files.newInputStream(each)) {
-                documents.addAll(YamlReader.read(each.toString(), file));
-            }
-        }
-        return documents;
-    }
-
-    public static List<Path> filesIn(Path path) throws IOException {
-        if (!Files.isDirectory(path)) {
-            return List.of(path);
-        }
-        try (Stream<Path> entries = Files.list(path)) {
-            return entries.filter(entry -> entry.toString().matches(".*\\.(ya?ml|json)") && !Files.isDirectory(entry))
-                    .sorted()
-                    .toList();
-        }
-    }
-
     private void add(YamlDocument document) throws InvalidInputException {
         String kind = text(document, "kind");
         String apiVersion = text(document, "apiVersion");
@@ -123,7 +90,7 @@ public final class Manifests implements Lookup {
                 }
             }
             case "AgentSandbox" ->
-                put(sandboxes, document, checked(document, new AgentSandbox(), Manifests::checkSandbox));
+                put(sandboxes, document, checked(document, new AgentSandbox(), DocumentChecks::checkSandbox));
             case "ToolPolicy" -> put(policies, document, checked(document, new ToolPolicy(), Accepted::policy));
             case "ClusterToolPolicy" ->
                 put(clusterPolicies, document, checked(document, new ClusterToolPolicy(), Accepted::clusterPolicy));
@@ -138,45 +105,6 @@ public final class Manifests implements Lookup {
                 }
                 skipped.add(document.locate("kind") + ": " + kind);
             }
-        }
-    }
-
-    private interface Check<R> {
-        void run(R resource) throws InvalidInputException;
-    }
-
-    private static <R extends StrictResource<?, ?>> R checked(YamlDocument document, R resource, Check<R> check)
-            throws InvalidInputException {
-        resource.setMetadata(new ObjectMetaBuilder()
-                .withName(name(document, "name"))
-                .withNamespace("default")
-                .build());
-        resource.setSpec(document.tree().get("spec"));
-        try {
-            for (Map.Entry<String, JsonNode> field : document.tree().properties()) {
-                if (!TOP_FIELDS.contains(field.getKey())) {
-                    throw new InvalidInputException(field.getKey(), "unknown field; if it belongs to spec, indent it");
-                }
-            }
-            if (!(resource instanceof AgentSandbox sandbox)
-                    || sandbox.templateUse().isEmpty()) {
-                resource.parseSpec();
-            }
-            Crds.check(resource.getClass(), resource.getSpec());
-            check.run(resource);
-            return resource;
-        } catch (InvalidInputException e) {
-            throw document.located(e);
-        }
-    }
-
-    private static void checkSandbox(AgentSandbox sandbox) throws InvalidInputException {
-        if (sandbox.getMetadata().getName().length() > LONGEST_SANDBOX_NAME) {
-            throw new InvalidInputException(
-                    "metadata.name", "may have at most " + LONGEST_SANDBOX_NAME + " characters");
-        }
-        if (sandbox.templateUse().isEmpty()) {
-            Sandbox.accept(sandbox);
         }
     }
 
@@ -214,21 +142,6 @@ public final class Manifests implements Lookup {
                     "metadata.name",
                     "'" + name + "' is already defined at " + earlier.document().locate("") + "; keep one");
         }
-    }
-
-    private static String text(YamlDocument document, String field) throws InvalidInputException {
-        if (!document.tree().path(field).isTextual()) {
-            throw document.refuse(field, "is missing; each document needs apiVersion, kind and metadata.name");
-        }
-        return document.tree().get(field).asText();
-    }
-
-    private static String name(YamlDocument document, String field) throws InvalidInputException {
-        String name = document.tree().path("metadata").path(field).textValue();
-        if (name == null || !NAME.matcher(name).matches()) {
-            throw document.refuse("metadata." + field, "must be a name of lower-case letters, digits, '-' and '.'");
-        }
-        return name;
     }
 
     public List<Located<AgentSandbox>> sandboxes() {

@@ -2,6 +2,7 @@ package dev.sallyport.cli.local;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sallyport.cli.files.ManifestFiles;
 import dev.sallyport.cli.files.Manifests;
 import dev.sallyport.operator.model.Binding;
 import dev.sallyport.operator.model.Sandbox;
@@ -48,7 +49,7 @@ public final class PolicyFollower implements AutoCloseable {
             if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
                 return false;
             }
-            for (Path file : Stream.concat(Stream.of(path), Manifests.filesIn(path).stream())
+            for (Path file : Stream.concat(Stream.of(path), ManifestFiles.filesIn(path).stream())
                     .toList()) {
                 if (sandbox.reaches(file.toRealPath())
                         || sandbox.reaches(requireNonNull(file.toAbsolutePath().getParent())
@@ -85,7 +86,7 @@ public final class PolicyFollower implements AutoCloseable {
         List<Stamp> stamps = new ArrayList<>();
         for (Path path : paths) {
             try {
-                for (Path file : Manifests.filesIn(path)) {
+                for (Path file : ManifestFiles.filesIn(path)) {
                     stamps.add(new Stamp(file, Files.getLastModifiedTime(file), Files.size(file)));
                 }
             } catch (IOException e) {

@@ -1,0 +1,41 @@
+package dev.sallyport.kernel;
+
+import dev.sallyport.kernel.approval.Waiter;
+import dev.sallyport.mcp.Caller;
+import dev.sallyport.protocol.Trace;
+
+/** A request that came through the door for MCP, with the caller who waits for it. */
+abstract class McpPassage implements Passage, Waiter {
+    final Caller caller;
+    final Trace trace;
+
+    McpPassage(Caller caller) {
+        this.caller = caller;
+        this.trace = Trace.childOf(caller.traceParent());
+    }
+
+    @Override
+    public Waiter waiter() {
+        return this;
+    }
+
+    @Override
+    public boolean isCounted() {
+        return true;
+    }
+
+    @Override
+    public boolean isGone() {
+        return caller.isGone();
+    }
+
+    @Override
+    public boolean asksForProgress() {
+        return caller.asksForProgress();
+    }
+
+    @Override
+    public void tellOfWait(String message) {
+        caller.tellOfWait(message);
+    }
+}
