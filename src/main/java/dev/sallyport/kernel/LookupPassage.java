@@ -20,13 +20,9 @@ final class LookupPassage extends McpPassage {
 
     private final Lookup lookup;
     private Catalog.@Nullable Source found;
-    private final Catalog catalog;
-    private final Redactor redactor;
 
     LookupPassage(Lookup lookup, Caller caller, Catalog catalog, Redactor redactor) {
-        super(caller);
-        this.catalog = catalog;
-        this.redactor = redactor;
+        super(caller, catalog, redactor);
         this.lookup = lookup;
     }
 

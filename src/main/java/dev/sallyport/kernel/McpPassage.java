@@ -1,5 +1,6 @@
 package dev.sallyport.kernel;
 
+import dev.sallyport.audit.Redactor;
 import dev.sallyport.kernel.approval.Waiter;
 import dev.sallyport.mcp.Caller;
 import dev.sallyport.protocol.Trace;
@@ -7,10 +8,14 @@ import dev.sallyport.protocol.Trace;
 /** A request that came through the door for MCP, with the caller who waits for it. */
 abstract class McpPassage implements Passage, Waiter {
     final Caller caller;
+    final Catalog catalog;
+    final Redactor redactor;
     final Trace trace;
 
-    McpPassage(Caller caller) {
+    McpPassage(Caller caller, Catalog catalog, Redactor redactor) {
         this.caller = caller;
+        this.catalog = catalog;
+        this.redactor = redactor;
         this.trace = Trace.childOf(caller.traceParent());
     }
 

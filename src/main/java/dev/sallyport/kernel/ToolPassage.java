@@ -15,13 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class ToolPassage extends McpPassage {
     private final ToolCall request;
     private @Nullable Tool found;
-    private final Catalog catalog;
-    private final Redactor redactor;
 
     ToolPassage(ToolCall request, Caller caller, Catalog catalog, Redactor redactor) {
-        super(caller);
-        this.catalog = catalog;
-        this.redactor = redactor;
+        super(caller, catalog, redactor);
         this.request = request;
     }
 
