@@ -10,11 +10,14 @@ import dev.sallyport.text.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
@@ -34,6 +37,11 @@ final class YamlReader {
     static final int MAX_DEPTH = 50;
     /** Counted with aliases expanded, which is what bounds a file that multiplies itself. */
     static final int MAX_VALUES = 200_000;
+
+    /** Text pasted from a web page or a chat has these where YAML needs plain spaces, and nothing shows it. */
+    private static final Pattern FALSE_SPACE = Pattern.compile("(^-?|:)\\u00A0");
+
+    private static final String RETYPE = "has a non-breaking space (U+00A0), which YAML reads as a letter; retype it";
 
     private static final class Scalars extends SafeConstructor {
         Scalars() {
@@ -59,29 +67,37 @@ final class YamlReader {
         if (bytes.length > MAX_BYTES) {
             throw new InvalidInputException(file, "is larger than " + MAX_BYTES + " bytes; split it");
         }
+        String text;
         try {
-            return new YamlReader(file).documents(bytes);
+            text = new UnicodeReader(new ByteArrayInputStream(bytes)).readAllAsString();
+        } catch (CharacterCodingException e) {
+            throw new InvalidInputException(file, "is not UTF-8 text; save it as UTF-8");
+        }
+        try {
+            return new YamlReader(file).documents(text);
         } catch (MarkedYAMLException e) {
             // Without the library's excerpt of the line, which could be a Secret's.
             throw new InvalidInputException(
-                    file + ":" + (e.getProblemMark().getLine() + 1), "not valid YAML: " + e.getProblem());
+                    file + ":" + (e.getProblemMark().getLine() + 1),
+                    "not valid YAML: " + e.getProblem() + likelyCause(text));
         } catch (YAMLException e) {
-            throw new InvalidInputException(
-                    file,
-                    e.getCause() instanceof IOException
-                            ? "is not UTF-8 text; save it as UTF-8"
-                            : "not valid YAML: " + e.getMessage());
+            throw new InvalidInputException(file, "not valid YAML: " + e.getMessage());
         }
     }
 
-    private List<YamlDocument> documents(byte[] bytes) throws InvalidInputException {
+    private static String likelyCause(String text) {
+        int at = text.indexOf('\u00A0');
+        return at < 0 ? "" : ". Line " + text.substring(0, at + 1).lines().count() + " " + RETYPE;
+    }
+
+    private List<YamlDocument> documents(String text) throws InvalidInputException {
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
         options.setCodePointLimit(MAX_BYTES);
         options.setNestingDepthLimit(MAX_DEPTH);
         options.setMaxAliasesForCollections(1000);
         List<YamlDocument> documents = new ArrayList<>();
-        for (Node root : new Yaml(options).composeAll(new UnicodeReader(new ByteArrayInputStream(bytes)))) {
+        for (Node root : new Yaml(options).composeAll(new StringReader(text))) {
             Map<String, Integer> lines = new HashMap<>();
             JsonNode tree = convert(root, "", 0, lines);
             if (!tree.isNull()) {
@@ -106,6 +122,7 @@ final class YamlReader {
                 if (!(member.getKeyNode() instanceof ScalarNode key)) {
                     throw refuse(member.getKeyNode(), "a key must be text");
                 }
+                requirePlainSpaces(key);
                 String inner = field.isEmpty() ? key.getValue() : field + "." + key.getValue();
                 if (object.has(key.getValue())) {
                     throw refuse(key, inner + ": is given twice; keep one, or put --- between two resources");
@@ -126,6 +143,7 @@ final class YamlReader {
     }
 
     private JsonNode scalar(ScalarNode node) throws InvalidInputException {
+        requirePlainSpaces(node);
         if (node.getTag().equals(Tag.NULL)) {
             return NullNode.getInstance();
         }
@@ -136,6 +154,12 @@ final class YamlReader {
             return Json.tree(scalars.value(node));
         } catch (NumberFormatException e) {
             throw refuse(node, "is not a number that JSON can hold; put it in quotes");
+        }
+    }
+
+    private void requirePlainSpaces(ScalarNode node) throws InvalidInputException {
+        if (node.isPlain() && FALSE_SPACE.matcher(node.getValue()).find()) {
+            throw refuse(node, RETYPE + ", or put the text in quotes");
         }
     }
 

@@ -1,15 +1,20 @@
 package dev.sallyport.cli.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sallyport.text.InvalidInputException;
+import dev.sallyport.text.Json;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -64,6 +69,36 @@ class ManifestsTest {
         assertThatThrownBy(() -> read(mistaken))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining(problem);
+    }
+
+    @Test
+    void aNonBreakingSpaceInPlaceOfIndentationOrAfterAColonIsNamed() throws IOException {
+        String text = Files.readString(EXAMPLE);
+        List<MatchResult> spaces = Pattern.compile("(?m)^ +(?=[-a-z])|(?<=^ {0,12}[a-zA-Z]{1,20}:) |(?<=^ {0,12}-) ")
+                .matcher(text)
+                .results()
+                .toList();
+
+        assertThat(spaces).hasSizeGreaterThan(50).allSatisfy(space -> {
+            String pasted = text.substring(0, space.start())
+                    + space.group().replace(' ', '\u00A0')
+                    + text.substring(space.end());
+            assertThatThrownBy(() -> read(pasted.getBytes(UTF_8))).hasMessageContaining("non-breaking space");
+        });
+    }
+
+    @Test
+    void aFileInAnotherEncodingIsRefused() {
+        assertThatThrownBy(() -> read("task: caf\u00e9 au lait".getBytes(ISO_8859_1)))
+                .hasMessageContaining("save it as UTF-8");
+    }
+
+    @Test
+    void aNonBreakingSpaceWithinTextIsKept() throws Exception {
+        assertThat(YamlReader.read("in.yaml", new ByteArrayInputStream("[10\u00A0km, 'a:\u00A0b']".getBytes(UTF_8)))
+                        .getFirst()
+                        .tree())
+                .isEqualTo(Json.array().add("10\u00A0km").add("a:\u00A0b"));
     }
 
     @Test
