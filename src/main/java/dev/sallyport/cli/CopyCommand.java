@@ -99,8 +99,8 @@ final class CopyCommand extends PodCommand {
         int exitCode = relayKubectl(sandbox, List.of("cp", "--container=" + container, "--", source, target), line -> {
             if (!line.matches("tar: [Rr]emoving leading.*")) {
                 terminal.note(line);
-                // kubectl exits with 0 when tar fails in the pod.
-                if (line.startsWith("tar: ")) {
+                // kubectl exits with 0 when tar fails in the pod. A socket has no content to lose.
+                if (line.startsWith("tar: ") && !line.endsWith(": socket ignored")) {
                     tarFailed.set(true);
                 }
             }

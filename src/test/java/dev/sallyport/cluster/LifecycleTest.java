@@ -137,14 +137,20 @@ class LifecycleTest {
                         .exec("resting", "agent", "cat", "/data/runs", "/data/in")
                         .output())
                 .isEqualTo("run\nrun\ngiven\n");
+        namespace
+                .exec("resting", "agent", "node", "-e", "net.createServer().listen('/data/socket', process.exit)")
+                .output();
+        Cluster.sallyport("cp", "resting:/data", folder.resolve("live").toString(), author)
+                .output();
+        assertThat(folder.resolve("live/in")).hasContent("given");
 
         Cluster.evict(namespace.name, "resting").output();
         namespace.awaitReason("resting", "PodLost");
         change("resting", "{suspend: true}");
         change("resting", "{suspend: false}");
-        Cluster.sallyport("cp", "resting:/data/runs", folder.resolve("runs").toString(), author)
+        Cluster.sallyport("cp", "resting:/data", folder.resolve("kept").toString(), author)
                 .output();
-        assertThat(folder.resolve("runs")).hasContent("run\nrun");
+        assertThat(folder.resolve("kept/runs")).hasContent("run\nrun");
         assertThat(namespace.kubectl("get", "pod/resting").err()).contains("NotFound");
     }
 
