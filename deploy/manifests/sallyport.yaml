@@ -65,6 +65,20 @@ metadata:
     app.kubernetes.io/instance: "sallyport"
     app.kubernetes.io/version: "0.1.0"
 ---
+# Source: sallyport/templates/abandoned-pods.yaml
+# The operator notes here the pods of sandboxes that went without a seal, until the collector has accounted for them.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: sallyport-abandoned-pods
+  namespace: sallyport
+  labels:
+    app.kubernetes.io/part-of: sallyport
+    app.kubernetes.io/instance: "sallyport"
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    helm.sh/resource-policy: keep
+---
 # Source: sallyport/templates/keys-job.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -370,6 +384,7 @@ metadata:
     app.kubernetes.io/version: "0.1.0"
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update, patch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [sallyport-abandoned-pods], verbs: [get, patch]}
 ---
 # Source: sallyport/templates/rbac-services.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -384,6 +399,7 @@ metadata:
 rules:
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [sallyport-checkpoint, sallyport-ca], verbs: [get, update]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [sallyport-abandoned-pods], verbs: [get, patch]}
 ---
 # Source: sallyport/templates/rbac-users.yaml
 # A connection to the collector, which every pod can make too. The collector checks each request itself.

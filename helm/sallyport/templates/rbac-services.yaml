@@ -19,6 +19,7 @@ rules:
 {{ include "sallyport.homeRole" $operator }}
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update, patch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [sallyport-abandoned-pods], verbs: [get, patch]}
 ---
 # What the operator may do in the namespaces that it serves.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -99,3 +100,4 @@ rules:
 rules:
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [sallyport-checkpoint, sallyport-ca], verbs: [get, update]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [sallyport-abandoned-pods], verbs: [get, patch]}

@@ -1,5 +1,6 @@
 package dev.sallyport.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sallyport.operator.model.Conditions;
 import dev.sallyport.operator.model.Reason;
 import dev.sallyport.resource.AgentSandbox;
@@ -10,14 +11,11 @@ import dev.sallyport.text.Json;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -56,16 +54,13 @@ final class StopCommand extends ClusterCommand {
             throw new InvalidInputException("--reason", "must have 1 to " + StopRequest.LONGEST_REASON + " characters");
         }
         List<AgentSandbox> chosen = choose(cluster);
-        String patch = Json.text(Map.of(
-                "status", Map.of("stop", new StopRequest(Users.nameOf(cluster.kubernetes()), reason))));
+        ObjectNode stop =
+                Json.object().set("stop", Json.tree(new StopRequest(Users.nameOf(cluster.kubernetes()), reason)));
         List<AgentSandbox> asked = new ArrayList<>();
         for (AgentSandbox sandbox : chosen) {
             try {
                 if (sandbox.statusOrNew().stop() == null) {
-                    cluster.kubernetes()
-                            .resource(sandbox)
-                            .subresource("status")
-                            .patch(PatchContext.of(PatchType.JSON_MERGE), patch);
+                    sandbox.patchStatus(cluster.kubernetes(), stop);
                 }
                 asked.add(sandbox);
             } catch (KubernetesClientException e) {

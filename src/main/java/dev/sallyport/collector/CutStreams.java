@@ -4,26 +4,31 @@ import com.google.common.collect.Sets;
 import dev.sallyport.collector.store.AuditDatabase;
 import dev.sallyport.collector.store.Sender;
 import dev.sallyport.protocol.StreamSummary;
+import dev.sallyport.resource.AbandonedPods;
+import dev.sallyport.resource.AgentPod;
 import dev.sallyport.resource.AgentSandbox;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Metrics;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Marks the streams whose kernels are gone without a seal. */
 final class CutStreams {
     private final AuditDatabase database;
     private final KubernetesClient kubernetes;
+    private final AbandonedPods abandoned;
     private final Counter cut = Metrics.counter("sallyport.audit.cut.streams");
-    private Set<Sender> accountedFor = Set.of();
+    private Set<AgentPod> accountedFor = Set.of();
 
     CutStreams(AuditDatabase database, KubernetesClient kubernetes) {
         this.database = database;
         this.kubernetes = kubernetes;
+        this.abandoned = new AbandonedPods(kubernetes);
     }
 
     void sweep() throws IOException {
@@ -40,27 +45,25 @@ final class CutStreams {
                 cut.increment();
             }
         }
-        markUnheard(sandboxes.stream()
-                .flatMap(CutStreams::sendersOf)
-                .filter(sender -> !livePods.contains(sender.podUid()))
-                .collect(Collectors.toSet()));
-    }
+        Predicate<AgentPod> isGone = pod -> !livePods.contains(pod.uid());
+        Set<AgentPod> gone = sandboxes.stream()
+                .flatMap(sandbox -> sandbox.agentPods().stream())
+                .filter(isGone)
+                .collect(Collectors.toSet());
+        markUnheard(Sets.difference(gone, accountedFor));
+        accountedFor = gone;
 
-    private static Stream<Sender> sendersOf(AgentSandbox sandbox) {
-        return sandbox.statusOrNew().agentPods().stream()
-                .map(pod -> new Sender(
-                        sandbox.getMetadata().getNamespace(),
-                        sandbox.getMetadata().getName(),
-                        pod));
+        List<AgentPod> left = abandoned.list().stream().filter(isGone).toList();
+        markUnheard(left);
+        abandoned.remove(left);
     }
 
     /** With Spool durability, an agent may have made calls in a pod that never reached the collector. */
-    private void markUnheard(Set<Sender> gone) throws IOException {
-        for (Sender sender : Sets.difference(gone, accountedFor)) {
-            if (database.writer().markCutIfUnheard(sender)) {
+    private void markUnheard(Collection<AgentPod> gone) throws IOException {
+        for (AgentPod pod : gone) {
+            if (database.writer().markCutIfUnheard(new Sender(pod.namespace(), pod.sandbox(), pod.uid()))) {
                 cut.increment();
             }
         }
-        accountedFor = gone;
     }
 }

@@ -55,7 +55,9 @@ record SandboxPass(
 
     private Finding readiness() {
         try {
-            watches.cached(Pod.class, resource.getMetadata().getName()).ifPresent(this::noteAgentStart);
+            watches.cached(Pod.class, resource.getMetadata().getName())
+                    .flatMap(pod -> PodFacts.agentPodsWith(pod, status.before))
+                    .ifPresent(pods -> status.agentPodUids = pods);
             StopRequest stop = status.before.stop();
             if (stop != null) {
                 return new StopButton(objects, seals, status).press(stop);
@@ -74,12 +76,6 @@ record SandboxPass(
             return Acceptance.invalid(e);
         } catch (OwnedObjects.BlockedException e) {
             return e.finding;
-        }
-    }
-
-    private void noteAgentStart(Pod pod) {
-        if (pod.getMetadata().getUid().equals(status.podUid) && PodFacts.hasAgentStarted(pod)) {
-            status.agentPodUids = status.before.agentPodsWith(pod.getMetadata().getUid());
         }
     }
 

@@ -3,19 +3,20 @@ package dev.sallyport.operator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import dev.sallyport.audit.AuditSource;
+import dev.sallyport.operator.model.Conditions;
 import dev.sallyport.operator.model.Finding;
 import dev.sallyport.operator.model.PodFacts;
 import dev.sallyport.operator.model.Reason;
 import dev.sallyport.protocol.StreamState;
 import dev.sallyport.protocol.StreamSummary;
+import dev.sallyport.resource.AbandonedPods;
 import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.resource.SandboxStatus;
 import dev.sallyport.text.Json;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,37 +39,53 @@ final class Teardown {
     /** Takes the next step. True once the sandbox may go. */
     boolean advance(AgentSandbox sandbox, Instant now) {
         ObjectMeta metadata = sandbox.getMetadata();
-        Pod pod = kubernetes
-                .pods()
-                .inNamespace(metadata.getNamespace())
-                .withName(metadata.getName())
-                .get();
         SandboxStatus status = sandbox.statusOrNew();
-        boolean isCurrent = pod != null && pod.getMetadata().getUid().equals(status.podUid());
-        // A deletion that orphans takes the owner off the pod.
-        boolean podRemains = pod != null && (isCurrent || pod.hasOwnerReferenceFor(metadata.getUid()));
-        if (podRemains && !pod.isMarkedForDeletion()) {
-            kubernetes.resource(pod).delete();
-        }
-        if (pod != null
-                && isCurrent
-                && PodFacts.hasAgentStarted(pod)
-                && !status.agentPods().contains(status.podUid())) {
-            patchStatus(
-                    sandbox,
-                    Json.object()
-                            .set(
-                                    "agentPodUids",
-                                    Json.tree(status.agentPodsWith(
-                                            pod.getMetadata().getUid()))));
+        Optional<Pod> pod = ownPod(sandbox);
+        pod.filter(found -> !found.isMarkedForDeletion())
+                .ifPresent(found -> kubernetes.resource(found).delete());
+        ObjectNode changes = statusChanges(sandbox, pod, now);
+        if (!changes.isEmpty()) {
+            sandbox.patchStatus(kubernetes, changes);
             return false;
         }
         boolean timeIsUp =
                 now.isAfter(Instant.parse(metadata.getDeletionTimestamp()).plus(patience));
-        if (podRemains && !timeIsUp) {
+        if (pod.isPresent() && !timeIsUp) {
             return false;
         }
-        return (status.podUid() == null && status.agentPods().isEmpty()) || settleAudit(sandbox, podRemains, timeIsUp);
+        return (status.podUid() == null && status.agentPods().isEmpty())
+                || settleAudit(sandbox, pod.isPresent(), timeIsUp);
+    }
+
+    private Optional<Pod> ownPod(AgentSandbox sandbox) {
+        ObjectMeta metadata = sandbox.getMetadata();
+        return Optional.ofNullable(kubernetes
+                        .pods()
+                        .inNamespace(metadata.getNamespace())
+                        .withName(metadata.getName())
+                        .get())
+                // A deletion that orphans takes the owner off the pod.
+                .filter(pod -> pod.hasOwnerReferenceFor(metadata.getUid())
+                        || pod.getMetadata()
+                                .getUid()
+                                .equals(sandbox.statusOrNew().podUid()));
+    }
+
+    /** No reconcile writes the status of a deleted sandbox. */
+    private static ObjectNode statusChanges(AgentSandbox sandbox, Optional<Pod> pod, Instant now) {
+        SandboxStatus status = sandbox.statusOrNew();
+        ObjectNode changes = Json.object();
+        pod.flatMap(found -> PodFacts.agentPodsWith(found, status))
+                .ifPresent(pods -> changes.set("agentPodUids", Json.tree(pods)));
+        Conditions conditions =
+                new Conditions(status.conditions(), sandbox.getMetadata().getGeneration(), now);
+        if (status.livePod().isPresent() && !conditions.had(Conditions.READY, Reason.STOPPING)) {
+            changes.set(
+                    "conditions",
+                    Json.tree(conditions.with(
+                            Conditions.READY, Reason.STOPPING.because("The sandbox is being deleted."))));
+        }
+        return changes;
     }
 
     /** True once the collector has closed the last stream of each of its pods, or time is up. */
@@ -84,45 +101,49 @@ final class Teardown {
             if (open.isPresent()) {
                 obstacle = "stream " + open.get().id() + " will be shown as cut";
             } else if (last.keySet().containsAll(status.agentPods())) {
-                return last.isEmpty() || conclude(sandbox, findingOn(last.values()));
+                findingOn(last.values()).ifPresent(finding -> News.tell(kubernetes, sandbox, finding));
+                return true;
             } else {
                 obstacle = "the collector has nothing from a pod in which the agent ran";
                 // The collector cannot see pods. This tells it that nothing more will come, so that it records the cut.
                 if (!podRemains && status.livePod().isPresent()) {
-                    patchStatus(sandbox, Json.object().putNull("podUid"));
+                    sandbox.patchStatus(kubernetes, Json.object().putNull("podUid"));
                 }
             }
         } catch (IOException e) {
             obstacle = String.valueOf(e.getMessage());
         }
-        return timeIsUp
-                && conclude(
-                        sandbox,
-                        Reason.AUDIT_NOT_SEALED.because("No seal after " + patience.toSeconds() + " s: " + obstacle));
+        if (timeIsUp) {
+            abandon(sandbox, obstacle);
+        }
+        return timeIsUp;
+    }
+
+    /** A failure to note the pods does not hold the sandbox, or it would hold its namespace for ever. */
+    private void abandon(AgentSandbox sandbox, String obstacle) {
+        String message = "No seal after " + patience.toSeconds() + " s: " + obstacle;
+        try {
+            new AbandonedPods(kubernetes).add(sandbox.agentPods());
+        } catch (KubernetesClientException e) {
+            message += ". Its pods cannot be noted in ConfigMap " + AbandonedPods.CONFIG_MAP + ": " + e.getMessage();
+        }
+        News.tell(kubernetes, sandbox, Reason.AUDIT_NOT_SEALED.because(message));
     }
 
     private static Optional<StreamSummary> inState(Collection<StreamSummary> streams, StreamState state) {
         return streams.stream().filter(stream -> stream.state() == state).findFirst();
     }
 
-    private static Finding findingOn(Collection<StreamSummary> closed) {
-        return inState(closed, StreamState.CUT)
-                .map(cut -> Reason.AUDIT_NOT_SEALED.because("Stream " + cut.id() + " was cut short."))
-                .orElse(Reason.AUDIT_SEALED.because("The collector has the whole of stream "
+    /** The summary of a pruned stream no longer says how it ended. */
+    static Optional<Finding> findingOn(Collection<StreamSummary> closed) {
+        Optional<StreamSummary> cut = inState(closed, StreamState.CUT);
+        if (cut.isPresent()) {
+            return Optional.of(
+                    Reason.AUDIT_NOT_SEALED.because("Stream " + cut.get().id() + " was cut short."));
+        }
+        return closed.isEmpty() || inState(closed, StreamState.PRUNED).isPresent()
+                ? Optional.empty()
+                : Optional.of(Reason.AUDIT_SEALED.because("The collector has the whole of stream "
                         + Iterables.getLast(closed).id() + "."));
-    }
-
-    private void patchStatus(AgentSandbox sandbox, ObjectNode fields) {
-        kubernetes
-                .resource(sandbox)
-                .subresource("status")
-                .patch(
-                        PatchContext.of(PatchType.JSON_MERGE),
-                        Json.text(Json.object().set("status", fields)));
-    }
-
-    private boolean conclude(AgentSandbox sandbox, Finding finding) {
-        News.tell(kubernetes, sandbox, finding);
-        return true;
     }
 }

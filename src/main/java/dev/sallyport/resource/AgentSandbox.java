@@ -12,10 +12,14 @@ import dev.sallyport.text.Json;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crd.generator.annotation.SchemaSwap;
 import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
 import java.util.Optional;
 
 @Group(StrictResource.GROUP)
@@ -49,6 +53,23 @@ public final class AgentSandbox extends StrictResource<SandboxSpec, SandboxStatu
 
     public SandboxStatus statusOrNew() {
         return requireNonNullElse(getStatus(), SandboxStatus.NEW);
+    }
+
+    public List<AgentPod> agentPods() {
+        return statusOrNew().agentPods().stream()
+                .map(uid ->
+                        new AgentPod(getMetadata().getNamespace(), getMetadata().getName(), uid))
+                .toList();
+    }
+
+    /** Changes these fields of the stored status, and no other. */
+    public void patchStatus(KubernetesClient kubernetes, ObjectNode fields) {
+        kubernetes
+                .resource(this)
+                .subresource("status")
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        Json.text(Json.object().set("status", fields)));
     }
 
     public Optional<TemplateUse> templateUse() throws InvalidInputException {

@@ -3,6 +3,7 @@ package dev.sallyport.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sallyport.operator.model.Names;
+import dev.sallyport.resource.AbandonedPods;
 import dev.sallyport.testing.Program;
 import dev.sallyport.testing.Yaml;
 import java.util.List;
@@ -86,15 +87,20 @@ class OutageTest {
             namespace.applyProbeSandbox("lost", "audit: {durability: Spool}");
             namespace.applyProbeSandbox("resumed", "audit: {durability: Spool}");
             namespace.applyProbeSandbox("deleted", "audit: {durability: Spool}");
+            namespace.applyProbeSandbox("abandoned", "audit: {durability: Spool}");
             namespace.applyProbeSandbox("unplaced", "{activeDeadlineSeconds: 3, nodeSelector: {pool: none}}");
-            for (String sandbox : List.of("lost", "deleted", "resumed")) {
+            for (String sandbox : List.of("lost", "deleted", "resumed", "abandoned")) {
                 namespace.awaitReason(sandbox, "Running");
                 assertThat(namespace.call(sandbox, "probe__echo")).contains("-> \"{}\"");
                 assertThat(Node.run(namespace.name, sandbox, Names.KERNEL, "java", "kill -STOP $pid"))
                         .isTrue();
             }
             namespace
-                    .kubectl("delete", "pod/lost", "--force", "--grace-period=0")
+                    .kubectl("delete", "agentsandbox/abandoned", "--wait=false")
+                    .output();
+            assertThat(namespace.awaitReason("abandoned", "Stopping")).isEqualTo("The sandbox is being deleted.");
+            namespace
+                    .kubectl("delete", "pod/lost", "pod/abandoned", "--force", "--grace-period=0")
                     .output();
             namespace.applyProbeSandbox("resumed", "{audit: {durability: Spool}, suspend: true}");
             namespace.awaitReason("resumed", "Stopping");
@@ -104,6 +110,10 @@ class OutageTest {
             namespace.awaitReason("resumed", "Suspended");
             namespace.applyProbeSandbox("resumed", "{audit: {durability: Spool}, suspend: false}");
             namespace.awaitReason("resumed", "Running");
+            namespace
+                    .kubectl("wait", "--for=delete", "agentsandbox/abandoned", "--timeout=60s")
+                    .output();
+            assertThat(abandonedPods()).contains(namespace.name + "_abandoned_");
         }
         namespace
                 .kubectl("delete", "agentsandbox/deleted", "agentsandbox/resumed", "--wait=false")
@@ -118,9 +128,16 @@ class OutageTest {
                         .containsPattern("lost .* cut .* all its entries")
                         .containsPattern("deleted .* cut .* all its entries")
                         .containsPattern("resumed .* cut .* all its entries")
+                        .containsPattern("abandoned .* cut .* all its entries")
                         .doesNotContain("unplaced"));
+        Cluster.eventually().untilAsserted(() -> assertThat(abandonedPods()).doesNotContain(namespace.name));
         Cluster.eventually()
                 .untilAsserted(
                         () -> assertThat(namespace.eventReasons("resumed")).contains("AuditNotSealed"));
+    }
+
+    private static String abandonedPods() {
+        return Cluster.kubectl("-n", Cluster.HOME, "get", "configmap", AbandonedPods.CONFIG_MAP, "-o=jsonpath={.data}")
+                .output();
     }
 }

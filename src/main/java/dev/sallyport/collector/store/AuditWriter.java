@@ -45,6 +45,10 @@ public final class AuditWriter {
 
     /** For a pod that is gone. If it has no stream, it gets an empty one that is cut, and the result is true. */
     public boolean markCutIfUnheard(Sender sender) throws IOException {
+        // Nearly every pod has one, and finding that out need not hold up the writers.
+        if (database.read(sql -> StoredStream.existsFor(sql, sender))) {
+            return false;
+        }
         return database.write(sql -> {
             if (StoredStream.existsFor(sql, sender)) {
                 return false;

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a resource's conditions. A transition time moves only when the status does. */
@@ -45,6 +46,14 @@ public final class Conditions {
                 .map(StatusCondition::lastTransitionTime)
                 .orElse(now.truncatedTo(ChronoUnit.SECONDS).toString());
         return new StatusCondition(type, status, finding.reason().word(), finding.message(), generation, since);
+    }
+
+    /** All the earlier conditions, with this one changed or added. */
+    public List<StatusCondition> with(String type, Finding finding) {
+        return Stream.concat(
+                        before.stream().filter(condition -> !condition.type().equals(type)),
+                        Stream.of(of(type, finding)))
+                .toList();
     }
 
     public boolean had(String type, Reason reason) {

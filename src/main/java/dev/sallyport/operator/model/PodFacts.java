@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.base.Strings;
 import dev.sallyport.protocol.PodLayout;
+import dev.sallyport.resource.SandboxStatus;
 import dev.sallyport.resource.SandboxStatus.Phase;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
@@ -41,8 +42,18 @@ public final class PodFacts {
                 .orElse(null);
     }
 
+    /** The status's {@code agentPodUids} with this pod added, if it is the sandbox's and its agent has newly started. */
+    public static Optional<List<String>> agentPodsWith(Pod pod, SandboxStatus status) {
+        String uid = pod.getMetadata().getUid();
+        return uid.equals(status.podUid())
+                        && hasAgentStarted(pod)
+                        && !status.agentPods().contains(uid)
+                ? Optional.of(status.agentPodsWith(uid))
+                : Optional.empty();
+    }
+
     /** The kubelet also reports an agent that never ran as terminated, but with no container's id. */
-    public static boolean hasAgentStarted(Pod pod) {
+    static boolean hasAgentStarted(Pod pod) {
         return container(pod, Names.AGENT).map(ContainerStatus::getContainerID).isPresent();
     }
 
