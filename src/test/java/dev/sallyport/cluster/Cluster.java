@@ -20,6 +20,7 @@ final class Cluster {
     static final String HOME = "sallyport";
     static final String TOOLS_IMAGE = "localhost/sallyport-examples:dev";
     static final String SERVICES_IMAGE = "localhost/sallyport-services:dev";
+    static final String SMALL_IMAGE = "localhost/busybox:latest";
     static final String COLLECTOR = "sallyport-collector-0";
 
     static final String VERSION = Yaml.tree(contentOf(new File("helm/sallyport/Chart.yaml")))

@@ -119,7 +119,7 @@ class PodFieldsTest {
         Cluster.eventually()
                 .until(() -> namespace.kubectl("logs", "registry").out().contains("listening on " + REGISTRY));
         String image = REGISTRY + "/" + namespace.name + ":1";
-        Node.shell("ctr -n k8s.io images push --plain-http --user ann:sesame " + image + " " + Cluster.SERVICES_IMAGE)
+        Node.shell("ctr -n k8s.io images push --plain-http --user ann:sesame " + image + " " + Cluster.SMALL_IMAGE)
                 .output();
         return image;
     }
