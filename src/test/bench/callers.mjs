@@ -5,6 +5,7 @@ import net from "node:net";
 import { createInterface } from "node:readline";
 
 const REVISION = "2025-11-25";
+const TURNS = 20;
 let ids = 0;
 
 async function greeted(send, close) {
@@ -79,11 +80,11 @@ export async function microseconds(count, step) {
 }
 
 /** Each one's median time for an echo. They take turns, so that all meet the same noise. */
-export async function latencies(callers) {
-  for (const caller of callers) await microseconds(5000, caller.echo);
+export async function latencies(callers, { skipped, timed } = { skipped: 5000, timed: 4000 }) {
+  for (const caller of callers) await microseconds(skipped, caller.echo);
   const times = callers.map(() => []);
-  for (let round = 0; round < 20; round++) {
-    for (const [index, caller] of callers.entries()) times[index].push(...(await microseconds(200, caller.echo)));
+  for (let round = 0; round < TURNS; round++) {
+    for (const [index, { echo }] of callers.entries()) times[index].push(...(await microseconds(timed / TURNS, echo)));
   }
   return times.map(median);
 }
