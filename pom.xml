@@ -128,6 +128,14 @@
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
     <!-- The JDK's own IDN class follows the rules of 2003, and so reads some hosts unlike any browser. -->
     <dependency>
       <groupId>com.ibm.icu</groupId>

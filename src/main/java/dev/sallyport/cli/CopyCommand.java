@@ -1,6 +1,7 @@
 package dev.sallyport.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sallyport.cli.cluster.Unpacker;
 import dev.sallyport.operator.model.FilesPod;
 import dev.sallyport.operator.model.Names;
 import dev.sallyport.resource.AgentSandbox;
@@ -18,7 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -50,62 +51,58 @@ final class CopyCommand extends PodCommand {
                     "one of FROM and TO must be SANDBOX:/PATH, and the other a local path with no ':'");
         }
         AgentSandbox sandbox = sandbox(cluster, remote.group(1));
+        Path path = Path.of(remote.group(2)).normalize();
         if (!sandbox.statusOrNew().isAtRest()) {
             requirePod(cluster, sandbox);
             return outward
-                    ? copyOut(sandbox, remote.group(1), Names.AGENT, remote.group(2), terminal)
-                    : copy(sandbox, Names.AGENT, from, to, terminal);
+                    ? copyOut(sandbox, remote.group(1), Names.AGENT, path, terminal)
+                    : relayKubectl(
+                            sandbox, List.of("cp", "--container=" + Names.AGENT, "--", from, to), terminal::note);
         }
         List<String> stored = FilesPod.volumes(sandbox.parseSpec()).stream()
                 .map(VolumeSpec::mountPath)
                 .toList();
-        if (!outward || stored.stream().noneMatch(Path.of(remote.group(2)).normalize()::startsWith)) {
+        if (!outward || stored.stream().noneMatch(path::startsWith)) {
             throw new IOException(
                     "the agent is not running, so files can only be copied out of its stored volumes: " + stored);
         }
         String pod = FilesPod.name(remote.group(1));
         try {
             showFiles(cluster.kubernetes(), sandbox, pod);
-            return copyOut(sandbox, pod, FilesPod.CONTAINER, remote.group(2), terminal);
+            return copyOut(sandbox, pod, FilesPod.CONTAINER, path, terminal);
         } finally {
             request(cluster.kubernetes(), sandbox, null);
         }
     }
 
-    /** For a path that is not there, kubectl exits with 0 and often loses tar's complaint. */
-    private int copyOut(AgentSandbox sandbox, String pod, String container, String path, Terminal terminal)
+    /** {@code kubectl cp} often exits with 0 when tar fails in the pod, and leaves a file's second name empty. */
+    private int copyOut(AgentSandbox sandbox, String pod, String container, Path source, Terminal terminal)
             throws IOException, InterruptedException {
         Process tar = kubectl(
                 sandbox,
-                List.of("exec", pod, "--container=" + container, "--", "tar", "cf", "-", path),
-                builder -> builder.redirectError(ProcessBuilder.Redirect.DISCARD));
-        boolean found;
+                List.of("exec", pod, "--container=" + container, "--", "tar", "cf", "-", "-C", "/", "." + source),
+                UnaryOperator.identity());
+        Thread complaints = Thread.startVirtualThread(() -> {
+            try {
+                relay(tar.getErrorStream(), terminal::note);
+            } catch (IOException e) {
+                // The stream is closed when a failed copy ends kubectl, and that failure is reported.
+            }
+        });
         try (InputStream archive = tar.getInputStream()) {
-            // An archive starts with its first name, and an empty one with zeros.
-            found = archive.read() > 0;
+            boolean copied = new Unpacker(source, Path.of(to), terminal::note).unpack(archive);
+            int exitCode = tar.waitFor();
+            complaints.join();
+            if (exitCode != 0) {
+                throw new IOException(copied ? "the copy in " + to + " is not whole" : "nothing was copied");
+            }
+            if (!copied) {
+                throw new IOException(from + " is neither a file nor a folder");
+            }
+            return 0;
         } finally {
             tar.destroy();
         }
-        int exitCode = copy(sandbox, container, pod + ":" + path, to, terminal);
-        if (exitCode == 0 && !found) {
-            throw new IOException(from + " does not exist, or cannot be read");
-        }
-        return exitCode;
-    }
-
-    private int copy(AgentSandbox sandbox, String container, String source, String target, Terminal terminal)
-            throws IOException, InterruptedException {
-        AtomicBoolean tarFailed = new AtomicBoolean();
-        int exitCode = relayKubectl(sandbox, List.of("cp", "--container=" + container, "--", source, target), line -> {
-            if (!line.matches("tar: [Rr]emoving leading.*")) {
-                terminal.note(line);
-                // kubectl exits with 0 when tar fails in the pod. A socket has no content to lose.
-                if (line.startsWith("tar: ") && !line.endsWith(": socket ignored")) {
-                    tarFailed.set(true);
-                }
-            }
-        });
-        return tarFailed.get() ? Cli.FAILED : exitCode;
     }
 
     private static void showFiles(KubernetesClient kubernetes, AgentSandbox sandbox, String name)

@@ -36,7 +36,7 @@ abstract class PodCommand extends ClusterCommand {
         }
     }
 
-    /** Streams into a pod are left to kubectl, which knows terminals, and unpacks a hostile archive safely. */
+    /** Streams into a pod are left to kubectl, which knows terminals. */
     Process kubectl(AgentSandbox sandbox, List<String> args, UnaryOperator<ProcessBuilder> streams) throws IOException {
         List<String> command = new ArrayList<>(
                 List.of("kubectl", "--namespace=" + sandbox.getMetadata().getNamespace()));
@@ -54,13 +54,17 @@ abstract class PodCommand extends ClusterCommand {
             throws IOException, InterruptedException {
         Process kubectl = kubectl(sandbox, args, builder -> builder.redirectErrorStream(true));
         try (InputStream output = kubectl.getInputStream()) {
-            LineReader reader = new LineReader(output, LONGEST_LINE);
-            for (Optional<String> line = reader.nextForLog(); line.isPresent(); line = reader.nextForLog()) {
-                lines.visit(line.get());
-            }
+            relay(output, lines);
             return kubectl.waitFor();
         } finally {
             kubectl.destroy();
+        }
+    }
+
+    static void relay(InputStream output, AuditSource.Visitor<String> lines) throws IOException {
+        LineReader reader = new LineReader(output, LONGEST_LINE);
+        for (Optional<String> line = reader.nextForLog(); line.isPresent(); line = reader.nextForLog()) {
+            lines.visit(line.get());
         }
     }
 }

@@ -143,6 +143,14 @@ class LifecycleTest {
         Cluster.sallyport("cp", "resting:/data", folder.resolve("live").toString(), author)
                 .output();
         assertThat(folder.resolve("live/in")).hasContent("given");
+        namespace
+                .exec("resting", "agent", "sh", "-c", "mkdir /tmp/part; cd /tmp/part; echo x | tee no >ok; chmod 0 no")
+                .output();
+        Program partial = Cluster.sallyport(
+                "cp", "resting:/tmp/part", folder.resolve("part").toString(), author);
+        assertThat(partial.exitCode()).isEqualTo(1);
+        assertThat(partial.err()).contains("Permission denied", "is not whole");
+        assertThat(folder.resolve("part/ok")).hasContent("x");
 
         Cluster.evict(namespace.name, "resting").output();
         namespace.awaitReason("resting", "PodLost");
