@@ -46,6 +46,9 @@ final class TrialOptions {
         Located<AgentSandbox> located = policies.sandboxIfAny().orElse(null);
         if (located == null) {
             PolicyBundle.InForce bundle = policies.bundleOfAll();
+            if (bundle.policies().isEmpty() && bundle.clusterPolicies().isEmpty()) {
+                throw new InvalidInputException("-f", "the files hold no policy or sandbox to try calls on");
+            }
             PathResolver resolver = PathResolver.ofThisMachine(
                     real(requireNonNullElse(workspace, Path.of(""))), home == null ? null : real(home));
             return new BoundPolicy(

@@ -33,6 +33,14 @@ class PolicyCommandsTest extends WithLocalRun {
     }
 
     @Test
+    void evalRefusesFilesWithNoPolicy() throws IOException {
+        Program eval = Program.sallyport("policy", "eval", "-f", Files.createFile(root.resolve("empty.yaml")));
+
+        assertThat(eval.err()).contains("the files hold no policy or sandbox");
+        assertThat(eval.exitCode()).isEqualTo(2);
+    }
+
+    @Test
     void checkGivesTheFileAndLineOfEachFinding() throws IOException {
         Program check = Program.sallyport("policy", "check", "-f", policy("""
         rules:

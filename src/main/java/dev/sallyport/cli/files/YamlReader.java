@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
@@ -39,8 +40,9 @@ final class YamlReader {
     static final int MAX_VALUES = 200_000;
 
     /** Text pasted from a web page or a chat has these where YAML needs plain spaces, and nothing shows it. */
-    private static final Pattern FALSE_SPACE = Pattern.compile("(^-?|:)\\u00A0");
+    private static final Pattern FALSE_SPACE = Pattern.compile("(^-?|:)\\u00A0|\\u00A0(#|$)");
 
+    private static final Pattern SPACE_BEFORE_COMMENT = Pattern.compile("[^#]*\\u00A0");
     private static final String RETYPE = "has a non-breaking space (U+00A0), which YAML reads as a letter; retype it";
 
     private static final class Scalars extends SafeConstructor {
@@ -77,17 +79,21 @@ final class YamlReader {
             return new YamlReader(file).documents(text);
         } catch (MarkedYAMLException e) {
             // Without the library's excerpt of the line, which could be a Secret's.
+            int line = e.getProblemMark().getLine() + 1;
             throw new InvalidInputException(
-                    file + ":" + (e.getProblemMark().getLine() + 1),
-                    "not valid YAML: " + e.getProblem() + likelyCause(text));
+                    file + ":" + line, "not valid YAML: " + e.getProblem() + likelyCause(text, line));
         } catch (YAMLException e) {
             throw new InvalidInputException(file, "not valid YAML: " + e.getMessage());
         }
     }
 
-    private static String likelyCause(String text) {
-        int at = text.indexOf('\u00A0');
-        return at < 0 ? "" : ". Line " + text.substring(0, at + 1).lines().count() + " " + RETYPE;
+    /** The parser may stumble some lines after the space that misled it. */
+    private static String likelyCause(String text, int problemLine) {
+        List<String> lines = text.lines().limit(problemLine).toList();
+        return IntStream.range(0, lines.size())
+                .filter(index -> SPACE_BEFORE_COMMENT.matcher(lines.get(index)).lookingAt())
+                .mapToObj(index -> ". Line " + (index + 1) + " " + RETYPE)
+                .reduce("", (_, later) -> later);
     }
 
     private List<YamlDocument> documents(String text) throws InvalidInputException {

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ManifestsTest {
     private static final Path EXAMPLE = Path.of("deploy/examples/quickstart.yaml");
@@ -85,6 +86,20 @@ class ManifestsTest {
                     + text.substring(space.end());
             assertThatThrownBy(() -> read(pasted.getBytes(UTF_8))).hasMessageContaining("non-breaking space");
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"- delete\u00A0# risky", "- delete\u00A0 # risky", "- delete\u00A0", "- [a,\u00A0b]"})
+    void aNonBreakingSpaceThatWouldJoinAValueIsNamed(String item) {
+        assertThatThrownBy(() -> read(("tools:\n" + item).getBytes(UTF_8)))
+                .hasMessageContaining("in.yaml:2: has a non-breaking space");
+    }
+
+    @Test
+    void aNonBreakingSpaceInACommentIsNotBlamedForAnotherMistake() {
+        assertThatThrownBy(() -> read("# 10\u00A0km\ntools: [a\nb: c".getBytes(UTF_8)))
+                .hasMessageContaining("not valid YAML")
+                .hasMessageNotContaining("non-breaking");
     }
 
     @Test
