@@ -65,20 +65,6 @@ metadata:
     app.kubernetes.io/instance: "sallyport"
     app.kubernetes.io/version: "0.1.0"
 ---
-# Source: sallyport/templates/abandoned-pods.yaml
-# The operator notes here the pods of sandboxes that went without a seal, until the collector has accounted for them.
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: sallyport-abandoned-pods
-  namespace: sallyport
-  labels:
-    app.kubernetes.io/part-of: sallyport
-    app.kubernetes.io/instance: "sallyport"
-    app.kubernetes.io/version: "0.1.0"
-  annotations:
-    helm.sh/resource-policy: keep
----
 # Source: sallyport/templates/keys-job.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -453,7 +439,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: sallyport-opera
 subjects: [{kind: ServiceAccount, name: sallyport-operator, namespace: sallyport}]
 ---
 # Source: sallyport/templates/rbac-services.yaml
-# Where checkpoints and the collector's authority are published.
+# For checkpoints, the collector's authority, and the notes of abandoned pods.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:

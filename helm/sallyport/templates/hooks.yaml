@@ -17,4 +17,8 @@ rules:
 rules:
   - {apiGroups: [sallyport.dev], resources: [agentsandboxes], verbs: [get, list, patch]}
 ---
+{{ include "sallyport.homeRole" $release }}
+rules:
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [sallyport-abandoned-pods], verbs: [get, patch]}
+---
 {{ include "sallyport.setupJob" $release }}

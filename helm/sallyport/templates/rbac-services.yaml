@@ -95,7 +95,7 @@ rules:
     resourceNames: [extension-apiserver-authentication]
     verbs: [get]
 ---
-# Where checkpoints and the collector's authority are published.
+# For checkpoints, the collector's authority, and the notes of abandoned pods.
 {{ include "sallyport.homeRole" $collector }}
 rules:
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}

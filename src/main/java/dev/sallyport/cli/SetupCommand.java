@@ -20,7 +20,7 @@ final class SetupCommand extends ClusterCommand {
             description = {
                 "crds: applies this release's CRDs.",
                 "keys: makes the collector's missing keys, in the namespace.",
-                "release: removes the finalizer from every sandbox, once the operator is gone."
+                "release: removes the finalizer from every sandbox, once the operator is gone, and notes their pods in the namespace."
             })
     private Step step = Step.CRDS;
 
@@ -30,7 +30,7 @@ final class SetupCommand extends ClusterCommand {
         switch (step) {
             case CRDS -> setup.applyCrds();
             case KEYS -> setup.makeKeys(oneNamespace(cluster));
-            case RELEASE -> setup.releaseSandboxes();
+            case RELEASE -> setup.releaseSandboxes(oneNamespace(cluster));
         }
         return 0;
     }

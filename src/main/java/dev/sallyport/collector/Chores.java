@@ -22,10 +22,18 @@ final class Chores {
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
     void every(Duration pause, String purpose, Chore chore) {
+        repeat(pause, pause, purpose, chore);
+    }
+
+    void nowAndEvery(Duration pause, String purpose, Chore chore) {
+        repeat(Duration.ZERO, pause, purpose, chore);
+    }
+
+    private void repeat(Duration first, Duration pause, String purpose, Chore chore) {
         Counter failures = Metrics.counter("sallyport.chore.failures", "chore", purpose);
         threads.execute(() -> {
             try {
-                for (Duration next = pause; ; ) {
+                for (Duration next = first; ; ) {
                     Thread.sleep(next);
                     try {
                         chore.run();

@@ -99,7 +99,8 @@ final class CollectorRole {
                 "publish the authority",
                 new PublishedAuthority(kubernetes, settings.folder().resolve("tls"))::refresh);
         Metrics.gauge("sallyport.approvals.pending", pendingApprovals);
-        chores.every(SWEEP, "look for cut streams", new CutStreams(notary.database(), kubernetes)::sweep);
+        // The first sweep makes the ConfigMap in which the operator notes abandoned pods.
+        chores.nowAndEvery(SWEEP, "look for cut streams", new CutStreams(notary.database(), kubernetes)::sweep);
         chores.every(SWEEP, "tidy the approvals", () -> {
             approvals.startWatching();
             desk.get().sweep(Instant.now());

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
+import dev.sallyport.resource.AbandonedPods;
 import dev.sallyport.testing.Program;
 import dev.sallyport.testing.Yaml;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -116,5 +117,10 @@ final class Cluster {
 
     static ConditionFactory eventually() {
         return await().atMost(Duration.ofMinutes(3)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(500));
+    }
+
+    static String abandonedPods() {
+        return kubectl("-n", HOME, "get", "configmap", AbandonedPods.CONFIG_MAP, "-o=jsonpath={.data}")
+                .output();
     }
 }

@@ -351,6 +351,7 @@ class InstallationTest {
         Program.run("helm", "uninstall", "sallyport", "--namespace=" + Cluster.HOME)
                 .output();
 
+        assertThat(Cluster.abandonedPods()).contains(team.name + "_staying_");
         assertThat(team.get("agentsandbox/staying").at("/metadata/finalizers")).isEmpty();
         Cluster.kubectl("delete", "namespace", team.name, restricted.name).output();
         assertThat(atHome("get", "pvc,secrets", "-o", "name").output())
@@ -370,10 +371,13 @@ class InstallationTest {
                             .out()
                             .contains("private-records"));
             assertThat(team.calls("staying")).isNotEmpty();
+            Cluster.eventually()
+                    .untilAsserted(() -> assertThat(Cluster.abandonedPods()).doesNotContain(team.name));
 
-        } finally {
             Cluster.kubectl("delete", "-f", "deploy/manifests", "--wait=false").output();
-            Cluster.sallyport("setup", "release").output();
+            Cluster.sallyport("setup", "release", "-n", Cluster.HOME).output();
+            assertThat(Cluster.abandonedPods()).contains(plain.name + "_quickstart_");
+        } finally {
             Cluster.kubectl("delete", "namespace", Cluster.HOME, "--wait=false").output();
         }
     }

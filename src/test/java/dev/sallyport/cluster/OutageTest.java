@@ -3,7 +3,6 @@ package dev.sallyport.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sallyport.operator.model.Names;
-import dev.sallyport.resource.AbandonedPods;
 import dev.sallyport.testing.Program;
 import dev.sallyport.testing.Yaml;
 import java.util.List;
@@ -113,7 +112,7 @@ class OutageTest {
             namespace
                     .kubectl("wait", "--for=delete", "agentsandbox/abandoned", "--timeout=60s")
                     .output();
-            assertThat(abandonedPods()).contains(namespace.name + "_abandoned_");
+            assertThat(Cluster.abandonedPods()).contains(namespace.name + "_abandoned_");
         }
         namespace
                 .kubectl("delete", "agentsandbox/deleted", "agentsandbox/resumed", "--wait=false")
@@ -130,14 +129,10 @@ class OutageTest {
                         .containsPattern("resumed .* cut .* all its entries")
                         .containsPattern("abandoned .* cut .* all its entries")
                         .doesNotContain("unplaced"));
-        Cluster.eventually().untilAsserted(() -> assertThat(abandonedPods()).doesNotContain(namespace.name));
+        Cluster.eventually()
+                .untilAsserted(() -> assertThat(Cluster.abandonedPods()).doesNotContain(namespace.name));
         Cluster.eventually()
                 .untilAsserted(
                         () -> assertThat(namespace.eventReasons("resumed")).contains("AuditNotSealed"));
-    }
-
-    private static String abandonedPods() {
-        return Cluster.kubectl("-n", Cluster.HOME, "get", "configmap", AbandonedPods.CONFIG_MAP, "-o=jsonpath={.data}")
-                .output();
     }
 }

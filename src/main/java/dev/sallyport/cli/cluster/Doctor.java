@@ -194,8 +194,8 @@ public record Doctor(KubernetesClient kubernetes, Discovery found, String namesp
                                 .plus(STUCK)
                                 .isBefore(Instant.now()))
                 .findFirst()
-                .map(
-                        sandbox -> "Sandbox " + sandbox.getMetadata().getName()
-                                + " is stuck on its finalizer. Mend the operator or, if it is gone for good, run: sallyport setup release");
+                .map(sandbox -> "Sandbox " + sandbox.getMetadata().getName()
+                        + " is stuck on its finalizer. Mend the operator or, if it is gone for good, run: sallyport setup release -n "
+                        + found.home());
     }
 }

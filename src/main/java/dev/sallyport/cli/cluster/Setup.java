@@ -2,15 +2,18 @@ package dev.sallyport.cli.cluster;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sallyport.audit.proof.Keys;
+import dev.sallyport.resource.AbandonedPods;
 import dev.sallyport.resource.AgentSandbox;
 import dev.sallyport.resource.ApiFailures;
 import dev.sallyport.resource.Crds;
 import dev.sallyport.text.Json;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -75,9 +78,11 @@ public record Setup(KubernetesClient kubernetes, Consumer<String> log) {
     }
 
     /** With no operator left, the finalizer would keep its sandbox, and so its namespace, for ever. */
-    public void releaseSandboxes() {
-        for (AgentSandbox sandbox :
-                kubernetes.resources(AgentSandbox.class).inAnyNamespace().list().getItems()) {
+    public void releaseSandboxes(String home) {
+        List<AgentSandbox> sandboxes =
+                kubernetes.resources(AgentSandbox.class).inAnyNamespace().list().getItems();
+        notePods(sandboxes, home);
+        for (AgentSandbox sandbox : sandboxes) {
             int index = sandbox.getFinalizers().indexOf(AgentSandbox.FINALIZER);
             if (index >= 0) {
                 ArrayNode patch = Json.array();
@@ -90,6 +95,20 @@ public record Setup(KubernetesClient kubernetes, Consumer<String> log) {
                 log.accept("Released " + sandbox.getMetadata().getNamespace() + "/"
                         + sandbox.getMetadata().getName());
             }
+        }
+    }
+
+    /** Once released, a sandbox can go with nobody watching. A later collector accounts for its pods from the notes. */
+    private void notePods(List<AgentSandbox> sandboxes, String home) {
+        try {
+            new AbandonedPods(kubernetes, home)
+                    .add(sandboxes.stream()
+                            .flatMap(sandbox -> sandbox.agentPods().stream())
+                            .toList());
+        } catch (KubernetesClientException e) {
+            log.accept("Cannot note the sandboxes' pods in ConfigMap " + home + "/" + AbandonedPods.CONFIG_MAP
+                    + "; is -n Sallyport's namespace? "
+                    + ApiFailures.explained(e).getMessage());
         }
     }
 }
