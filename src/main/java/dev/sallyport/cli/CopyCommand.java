@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -78,25 +79,36 @@ final class CopyCommand extends PodCommand {
     /** {@code kubectl cp} often exits with 0 when tar fails in the pod, and leaves a file's second name empty. */
     private int copyOut(AgentSandbox sandbox, String pod, String container, Path source, Terminal terminal)
             throws IOException, InterruptedException {
+        // A slash at the end asks for the folder behind a link.
+        String packed = from.matches(".*/\\.?") ? source.resolve(".").toString() : source.toString();
+        if (to.endsWith("/")) {
+            Files.createDirectories(Path.of(to));
+        }
+        // The admission guard lets only this form of command into the pod that shows stored volumes.
         Process tar = kubectl(
                 sandbox,
-                List.of("exec", pod, "--container=" + container, "--", "tar", "cf", "-", "-C", "/", "." + source),
+                List.of("exec", pod, "--container=" + container, "--", "tar", "cf", "-", packed),
                 UnaryOperator.identity());
         Thread complaints = Thread.startVirtualThread(() -> {
             try {
-                relay(tar.getErrorStream(), terminal::note);
+                relay(tar.getErrorStream(), line -> {
+                    if (!line.matches("tar: [Rr]emoving leading.*")) {
+                        terminal.note(line);
+                    }
+                });
             } catch (IOException e) {
                 // The stream is closed when a failed copy ends kubectl, and that failure is reported.
             }
         });
         try (InputStream archive = tar.getInputStream()) {
-            boolean copied = new Unpacker(source, Path.of(to), terminal::note).unpack(archive);
+            Unpacker.Tally tally = new Unpacker(source, Path.of(to), terminal::note).unpack(archive);
             int exitCode = tar.waitFor();
             complaints.join();
-            if (exitCode != 0) {
-                throw new IOException(copied ? "the copy in " + to + " is not whole" : "nothing was copied");
+            if (exitCode != 0 || tally.lost() > 0) {
+                throw new IOException(
+                        tally.copied() > 0 ? "the copy in " + to + " is not whole" : "nothing was copied");
             }
-            if (!copied) {
+            if (tally.copied() == 0) {
                 throw new IOException(from + " is neither a file nor a folder");
             }
             return 0;

@@ -30,8 +30,17 @@ final class SetupCommand extends ClusterCommand {
         switch (step) {
             case CRDS -> setup.applyCrds();
             case KEYS -> setup.makeKeys(oneNamespace(cluster));
-            case RELEASE -> setup.releaseSandboxes(oneNamespace(cluster));
+            case RELEASE -> setup.releaseSandboxes(namedHome());
         }
         return 0;
+    }
+
+    /** A release cannot be taken back, so the context's namespace is too weak a guess. */
+    private String namedHome() throws InvalidInputException {
+        String home = options.namespace("");
+        if (home == null || home.isEmpty()) {
+            throw new InvalidInputException("-n", "give Sallyport's namespace, where the sandboxes' pods are noted");
+        }
+        return home;
     }
 }

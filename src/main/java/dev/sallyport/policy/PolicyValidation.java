@@ -153,8 +153,10 @@ public final class PolicyValidation {
             problems.add(field, "must be an absolute path, such as /workspace");
         } else if (path.contains("*")) {
             problems.add(field, "takes no wildcard; a folder covers everything below it");
-        } else if (path.contains("\u00A0#")) {
-            problems.add(field, "has a non-breaking space before '#', so the comment is part of the path; retype it");
+        } else if (path.matches("(?s).*[\\p{Zs}&&[^ ]]#.*")) {
+            problems.add(
+                    field,
+                    "has a non-breaking space or the like before '#', so the comment is part of the path; retype it");
         } else if (SandboxPath.of(path).names().stream().anyMatch(name -> name.equals(".") || name.equals(".."))) {
             problems.add(field, "must not hold '.' or '..'; write the folder out");
         } else {

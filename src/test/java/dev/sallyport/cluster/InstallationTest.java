@@ -375,6 +375,7 @@ class InstallationTest {
                     .untilAsserted(() -> assertThat(Cluster.abandonedPods()).doesNotContain(team.name));
 
             Cluster.kubectl("delete", "-f", "deploy/manifests", "--wait=false").output();
+            assertThat(Cluster.sallyport("setup", "release").err()).contains("give Sallyport's namespace");
             Cluster.sallyport("setup", "release", "-n", Cluster.HOME).output();
             assertThat(Cluster.abandonedPods()).contains(plain.name + "_quickstart_");
         } finally {

@@ -84,7 +84,7 @@ class ValidateAtEveryBoundaryTest extends WithLocalRun {
             match: {tools: echo}                        | spec.rules[0].match.tools: must be a list
             match: {roles: [read]}                      | spec.rules[0].match.roles[0]: must be one of
             match: {within: [ws]}                       | spec.rules[0].match.within[0]: must be an absolute path
-            match: {within: ["/ws\u00A0# why: all"]}    | spec.rules[0].match.within[0]: has a non-breaking space
+            match: {within: ["/ws\u202F# why: all"]}    | spec.rules[0].match.within[0]: has a non-breaking space
             match: {tools: [echo]}, unless: [{}]        | spec.rules[0].unless[0]: is empty
             reason: none                                | spec.rules[0].match: needs a value
             """)

@@ -1,10 +1,13 @@
 package dev.sallyport.cli.cluster;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -23,29 +26,46 @@ public final class Unpacker {
     private final Consumer<String> notes;
     private long allowance;
 
-    /** The absolute path {@code source} in the archive becomes {@code destination}. */
+    /** The absolute path {@code source} in the archive becomes {@code destination}, or a file in it if that is a folder. */
     public Unpacker(Path source, Path destination, Consumer<String> notes) {
         this.source = source;
         this.destination = destination;
         this.notes = notes;
     }
 
-    /** Reads to the end of the stream. False if there was nothing to copy. */
-    public boolean unpack(InputStream stream) throws IOException {
-        boolean copied = false;
-        TarArchiveInputStream archive = new TarArchiveInputStream(metered(stream), UTF_8.name());
+    /** Links and special files have no content, so leaving one out counts as neither. */
+    public record Tally(int copied, int lost) {}
+
+    /** Reads to the end of the stream. */
+    public Tally unpack(InputStream stream) throws IOException {
+        int copied = 0;
+        int lost = 0;
+        TarArchiveInputStream archive = new TarArchiveInputStream(metered(stream), ISO_8859_1.name());
         for (TarArchiveEntry entry = next(archive); entry != null; entry = next(archive)) {
-            if (entry.isSymbolicLink()) {
-                notes.accept("left out the link " + entry.getName() + " -> " + entry.getLinkName());
-            } else if (entry.isSparse() || entry.isFIFO() || entry.isBlockDevice() || entry.isCharacterDevice()) {
-                notes.accept("left out the special file " + entry.getName());
-            } else {
-                write(entry, archive);
-                copied = true;
+            try {
+                String name = decoded(entry.getName());
+                if (entry.isSymbolicLink()) {
+                    notes.accept("left out the link " + name + " -> " + decoded(entry.getLinkName()));
+                } else if (entry.isSparse() || entry.isFIFO() || entry.isBlockDevice() || entry.isCharacterDevice()) {
+                    notes.accept("left out the special file " + name);
+                } else {
+                    write(entry, place(name), archive);
+                    copied++;
+                }
+            } catch (CharacterCodingException e) {
+                notes.accept("cannot copy " + entry.getName() + ": its name, or its link's, is not UTF-8");
+                lost++;
             }
         }
         stream.transferTo(OutputStream.nullOutputStream());
-        return copied;
+        return new Tally(copied, lost);
+    }
+
+    /** Asked for UTF-8, the library turns bad bytes into '?', and two files could get one name. */
+    private static String decoded(String bytes) throws CharacterCodingException {
+        return UTF_8.newDecoder()
+                .decode(ISO_8859_1.newEncoder().encode(CharBuffer.wrap(bytes)))
+                .toString();
     }
 
     /** The library holds an entry's headers in memory, however long they are. */
@@ -68,19 +88,21 @@ public final class Unpacker {
         return entry;
     }
 
-    private void write(TarArchiveEntry entry, InputStream content) throws IOException {
-        Path target = place(entry.getName());
+    private void write(TarArchiveEntry entry, Path place, InputStream content) throws IOException {
         if (entry.isDirectory()) {
-            Files.createDirectories(target);
+            Files.createDirectories(place);
             return;
         }
+        Path target = place.equals(destination) && Files.isDirectory(place) && source.getNameCount() > 0
+                ? step(place, source.getFileName())
+                : place;
         Files.createDirectories(target.toAbsolutePath().getParent());
         // A file from an earlier copy may have other names, which must keep their content.
         if (!target.equals(destination) && Files.isRegularFile(target)) {
             Files.delete(target);
         }
         if (entry.isLink()) {
-            Files.createLink(target, place(entry.getLinkName()));
+            Files.createLink(target, place(decoded(entry.getLinkName())));
         } else {
             try (OutputStream file = Files.newOutputStream(target)) {
                 content.transferTo(file);
@@ -100,11 +122,16 @@ public final class Unpacker {
         }
         Path place = destination;
         for (int index = source.getNameCount(); index < named.getNameCount(); index++) {
-            place = place.resolve(named.getName(index));
-            if (Files.isSymbolicLink(place)) {
-                throw new IOException(place + " is a link, and nothing is copied through one; use a new folder");
-            }
+            place = step(place, named.getName(index));
         }
         return place;
+    }
+
+    private static Path step(Path folder, Path name) throws IOException {
+        Path inner = folder.resolve(name);
+        if (Files.isSymbolicLink(inner)) {
+            throw new IOException(inner + " is a link, and nothing is copied through one; use a new folder");
+        }
+        return inner;
     }
 }

@@ -40,10 +40,12 @@ final class YamlReader {
     static final int MAX_VALUES = 200_000;
 
     /** Text pasted from a web page or a chat has these where YAML needs plain spaces, and nothing shows it. */
-    private static final Pattern FALSE_SPACE = Pattern.compile("(^-?|:)\\u00A0|\\u00A0(#|$)");
+    private static final String ODD_SPACE = "[\\p{Zs}&&[^ ]]";
 
-    private static final Pattern SPACE_BEFORE_COMMENT = Pattern.compile("[^#]*\\u00A0");
-    private static final String RETYPE = "has a non-breaking space (U+00A0), which YAML reads as a letter; retype it";
+    private static final Pattern FALSE_SPACE = Pattern.compile("(^-?|:)" + ODD_SPACE + "|" + ODD_SPACE + "(#|$)");
+    private static final Pattern SPACE_BEFORE_COMMENT = Pattern.compile("[^#]*" + ODD_SPACE);
+    private static final String RETYPE =
+            "has a non-breaking space or the like, which YAML reads as a letter; retype it";
 
     private static final class Scalars extends SafeConstructor {
         Scalars() {
@@ -165,7 +167,7 @@ final class YamlReader {
 
     private void requirePlainSpaces(ScalarNode node) throws InvalidInputException {
         if (node.isPlain() && FALSE_SPACE.matcher(node.getValue()).find()) {
-            throw refuse(node, RETYPE + ", or put the text in quotes");
+            throw refuse(node, RETYPE + ", or quote the value if it belongs there");
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sallyport.cli.cluster.Unpacker.Tally;
 import dev.sallyport.testing.Program;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -27,7 +28,7 @@ class UnpackerTest {
     @TempDir
     Path folder;
 
-    private boolean unpack(String source, byte[] archive) throws IOException {
+    private Tally unpack(String source, byte[] archive) throws IOException {
         return new Unpacker(Path.of(source), folder.resolve("copy"), notes::add)
                 .unpack(new ByteArrayInputStream(archive));
     }
@@ -50,17 +51,17 @@ class UnpackerTest {
     @Test
     void filesKeepTheirContentUnderEachNameAndLinksAreNamedAndLeftOut() throws IOException {
         byte[] archive = packedByTar(
-                "mkdir data/empty; seq 100000 >data/a; ln data/a data/b; ln -s a data/link; mkfifo data/pipe",
+                "mkdir data/empty; seq 100000 >data/a; ln data/a data/b; ln -s $(printf '\\303\\251') data/link; mkfifo data/pipe",
                 "./data");
 
-        assertThat(unpack("/data", archive)).isTrue();
+        assertThat(unpack("/data", archive)).isEqualTo(new Tally(4, 0));
 
         assertThat(folder.resolve("copy").toFile().list()).containsExactlyInAnyOrder("empty", "a", "b");
         assertThat(folder.resolve("copy/a")).hasSameBinaryContentAs(folder.resolve("data/a"));
         assertThat(folder.resolve("copy/b")).hasSameBinaryContentAs(folder.resolve("data/a"));
         assertThat(notes)
                 .containsExactlyInAnyOrder(
-                        "left out the link ./data/link -> a", "left out the special file ./data/pipe");
+                        "left out the link ./data/link -> \u00e9", "left out the special file ./data/pipe");
     }
 
     @Test
@@ -75,11 +76,31 @@ class UnpackerTest {
     @Test
     void oneFileBecomesTheDestinationAndALoneLinkIsNoCopy() throws IOException {
         assertThat(unpack("/data/link", packedByTar("ln -s a data/link", "./data/link")))
-                .isFalse();
+                .isEqualTo(new Tally(0, 0));
         assertThat(unpack("/data/a", packedByTar("echo one >data/a", "./data/a")))
-                .isTrue();
+                .isEqualTo(new Tally(1, 0));
 
         assertThat(folder.resolve("copy")).hasContent("one");
+    }
+
+    @Test
+    void oneFileGoesIntoADestinationThatIsAFolder() throws IOException {
+        Files.createDirectory(folder.resolve("copy"));
+
+        unpack("/data/a", packedByTar("echo one >data/a", "./data/a"));
+
+        assertThat(folder.resolve("copy/a")).hasContent("one");
+    }
+
+    @Test
+    void aNameThatIsNotUtf8IsCountedAsLostAndReplacesNoOther() throws IOException {
+        byte[] archive = packedByTar(
+                "echo kept >'data/a?'; bad=$(printf 'data/a\\377'); echo other >$bad", "'data/a?' $bad; rm $bad");
+
+        assertThat(unpack("/data", archive)).isEqualTo(new Tally(1, 1));
+
+        assertThat(folder.resolve("copy/a?")).hasContent("kept");
+        assertThat(notes).singleElement().asString().contains("is not UTF-8");
     }
 
     @Test

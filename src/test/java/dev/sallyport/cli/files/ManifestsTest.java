@@ -89,7 +89,14 @@ class ManifestsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"- delete\u00A0# risky", "- delete\u00A0 # risky", "- delete\u00A0", "- [a,\u00A0b]"})
+    @ValueSource(
+            strings = {
+                "- delete\u00A0# risky",
+                "- delete\u202F# risky",
+                "- delete\u00A0 # risky",
+                "- delete\u00A0",
+                "- [a,\u00A0b]"
+            })
     void aNonBreakingSpaceThatWouldJoinAValueIsNamed(String item) {
         assertThatThrownBy(() -> read(("tools:\n" + item).getBytes(UTF_8)))
                 .hasMessageContaining("in.yaml:2: has a non-breaking space");
