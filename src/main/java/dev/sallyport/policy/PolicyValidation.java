@@ -13,13 +13,17 @@ import dev.sallyport.spec.PolicySpec;
 import dev.sallyport.spec.RuleSpec;
 import dev.sallyport.text.InvalidInputException;
 import dev.sallyport.text.Json;
+import dev.sallyport.text.Printable;
 import dev.sallyport.text.Problems;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The checks on policies and profiles that their schemas cannot make. What fails them never loads. */
 public final class PolicyValidation {
+    private static final Pattern JOINED_COMMENT = Pattern.compile(Printable.ODD_SPACE + "#");
+
     private final Problems problems = new Problems();
 
     private PolicyValidation() {}
@@ -153,7 +157,7 @@ public final class PolicyValidation {
             problems.add(field, "must be an absolute path, such as /workspace");
         } else if (path.contains("*")) {
             problems.add(field, "takes no wildcard; a folder covers everything below it");
-        } else if (path.matches("(?s).*[\\p{Zs}&&[^ ]]#.*")) {
+        } else if (JOINED_COMMENT.matcher(path).find()) {
             problems.add(
                     field,
                     "has a non-breaking space or the like before '#', so the comment is part of the path; retype it");

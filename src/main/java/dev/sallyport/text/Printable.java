@@ -6,6 +6,9 @@ import java.util.stream.IntStream;
 
 /** Keeps foreign text from steering a terminal or forging a log line. */
 public final class Printable {
+    /** A regular expression for one character that looks like a plain space and is not, such as a non-breaking one. */
+    public static final String ODD_SPACE = "[\\p{Zs}&&[^ ]]";
+
     /** Letters and marks that are drawn as nothing: fillers, joiners and variation selectors, but not the one of emoji. */
     private static final BitSet BLANKS = new BitSet();
 

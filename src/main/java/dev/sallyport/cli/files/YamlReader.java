@@ -1,5 +1,7 @@
 package dev.sallyport.cli.files;
 
+import static dev.sallyport.text.Printable.ODD_SPACE;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -40,9 +42,8 @@ final class YamlReader {
     static final int MAX_VALUES = 200_000;
 
     /** Text pasted from a web page or a chat has these where YAML needs plain spaces, and nothing shows it. */
-    private static final String ODD_SPACE = "[\\p{Zs}&&[^ ]]";
-
     private static final Pattern FALSE_SPACE = Pattern.compile("(^-?|:)" + ODD_SPACE + "|" + ODD_SPACE + "(#|$)");
+
     private static final Pattern SPACE_BEFORE_COMMENT = Pattern.compile("[^#]*" + ODD_SPACE);
     private static final String RETYPE =
             "has a non-breaking space or the like, which YAML reads as a letter; retype it";
